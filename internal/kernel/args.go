@@ -1,0 +1,53 @@
+package kernel
+
+import "unsafe"
+
+// Args holds a kernel's arguments other than A, B and C. A kernel reads only
+// those that its Spec leaves open, and writes none. Strides are in bytes.
+type Args struct {
+	Alpha, Beta   Scalar
+	M, N, K       int
+	LDA, LDB, LDC int
+
+	// Carry and Sums are row-major matrices of the accumulator's type.
+	Carry, Sums Operand
+	// Operands belong to the steps of the epilogue.
+	Operands *[MaxSteps]Operand
+
+	Count               int // products in a batch, at least 1
+	StepA, StepB, StepC int
+}
+
+// Operand is a matrix or vector in memory.
+type Operand struct {
+	Data   unsafe.Pointer
+	Stride int
+}
+
+// Scalar holds alpha or beta, as a value of the accumulator's type.
+type Scalar [2]uint64
+
+// Number is the set of types that sums are kept in.
+type Number interface {
+	float32 | float64 | complex64 | complex128 | int32
+}
+
+// ScalarOf returns v as a Scalar.
+func ScalarOf[T Number](v T) (s Scalar) {
+	*(*T)(unsafe.Pointer(&s)) = v
+	return s
+}
+
+// Value returns the T that s holds.
+func Value[T Number](s *Scalar) T { return *(*T)(unsafe.Pointer(s)) }
+
+// ClassOf returns the class of v.
+func ClassOf[T Number](v T) Class {
+	switch v {
+	case 0:
+		return Zero
+	case 1:
+		return One
+	}
+	return Other
+}

@@ -1,0 +1,61 @@
+package kernel
+
+// MaxSteps is the length of the longest epilogue.
+const MaxSteps = 12
+
+// Epilogue is what happens to a finished sum x on its way to C: the steps up to
+// the first whose Action is Done. Step i finds its operand y in Args.Operands[i].
+//
+// Integer sums stay exact through steps with I32 operands, and become float32
+// before the first other step. Floats stored to an integer C round to nearest
+// even and saturate, and NaN gives 0; integer sums saturate too.
+type Epilogue [MaxSteps]Step
+
+// Len returns the number of steps.
+func (e *Epilogue) Len() int {
+	for i, s := range e {
+		if s.Action == Done {
+			return i
+		}
+	}
+	return len(e)
+}
+
+// Step is one stage of an epilogue.
+type Step struct {
+	Action Action
+	Axis   Axis
+	Type   Type // of the operand, if there is one
+}
+
+// Action is the arithmetic of a step.
+type Action uint8
+
+// The actions. Each rounds on its own, and all let NaN through.
+const (
+	Done    Action = iota
+	Plus           // x + y
+	Times          // x · y
+	AtLeast        // max(x, y)
+	AtMost         // min(x, y)
+	// Hold keeps a PerColumn I32 operand for the next step, a LessProduct.
+	Hold
+	LessProduct // x − held·y, for a PerRow I32 operand, wrapping
+
+	// These take no operand.
+	ReLU
+	GELU // x·Φ(x), the exact form
+	SiLU
+	Sigmoid
+	Tanh
+)
+
+// Axis says which element of a step's operand goes with element (i, j) of C.
+type Axis uint8
+
+// The axes.
+const (
+	PerRow     Axis = iota // at i·Stride, so a stride of 0 gives one value for all
+	PerColumn              // at j·size
+	PerElement             // at i·Stride + j·size
+)
