@@ -1,0 +1,76 @@
+//go:build (amd64 || arm64) && (linux || (darwin && !ios) || freebsd || windows) && !jitgemm_nojit
+
+package execmem
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+)
+
+var (
+	mu      sync.Mutex
+	current *chunk // the one being filled, or nil
+
+	probeOnce sync.Once
+	probeErr  error
+)
+
+// Available returns nil if this process can get executable memory, or else the
+// reason why not. It tries once, and its first chunk then serves Install.
+func Available() error {
+	probeOnce.Do(func() { _, probeErr = Install([]byte{0}) })
+	return probeErr
+}
+
+// Install copies code to executable memory. It is safe for concurrent use.
+// It can fail although Available did not, when the process runs out of something.
+func Install(code []byte) (*Func, error) {
+	if len(code) == 0 {
+		return nil, errors.New("no code to install")
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	if current != nil && len(code) <= current.room() {
+		return appendToCurrent(code)
+	}
+	retireCurrent()
+
+	// Either kind of chunk may be refused where the other is allowed.
+	f, aliasedErr := startChunk(newAliasedChunk, code)
+	if aliasedErr == nil {
+		return f, nil
+	}
+	f, err := startChunk(newPagedChunk, code)
+	if err == nil {
+		return f, nil
+	}
+	if !errors.Is(aliasedErr, errNoAliases) {
+		err = fmt.Errorf("%w; %w", aliasedErr, err)
+	}
+	return nil, fmt.Errorf("no executable memory: %w", err)
+}
+
+// startChunk makes a new chunk the current one, with code as its first function.
+func startChunk(newChunk func(size int) (*chunk, error), code []byte) (f *Func, err error) {
+	if current, err = newChunk(roundUp(len(code), chunkBytes)); err != nil {
+		return nil, err
+	}
+	return appendToCurrent(code)
+}
+
+// appendToCurrent gives up on a chunk that fails, so that the next Install starts afresh.
+func appendToCurrent(code []byte) (*Func, error) {
+	f, err := current.add(code)
+	if err != nil || current.room() == 0 {
+		retireCurrent()
+	}
+	return f, err
+}
+
+func retireCurrent() {
+	if current != nil {
+		current.retire()
+		current = nil
+	}
+}
