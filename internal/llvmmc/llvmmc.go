@@ -21,9 +21,9 @@ var (
 	X86   = Arch{"-triple=x86_64-linux-gnu", "-x86-asm-syntax=intel", "-output-asm-variant=1"}
 )
 
-// Run returns what llvm-mc prints for an input. If it is not installed the test
+// run returns what llvm-mc prints for an input. If it is not installed the test
 // is skipped, unless the variable CI is set.
-func (a Arch) Run(t testing.TB, input string, flags ...string) []byte {
+func (a Arch) run(t testing.TB, input string, flags ...string) []byte {
 	t.Helper()
 	path, err := exec.LookPath("llvm-mc")
 	if err != nil && os.Getenv("CI") == "" {
@@ -48,7 +48,7 @@ func (a Arch) Assemble(t testing.TB, sources ...string) [][]byte {
 	for i, source := range sources {
 		fmt.Fprintf(&input, ".section .text.%d\n%s\n", i, source)
 	}
-	object, err := elf.NewFile(bytes.NewReader(a.Run(t, input.String(), "-filetype=obj")))
+	object, err := elf.NewFile(bytes.NewReader(a.run(t, input.String(), "-filetype=obj")))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,4 +59,10 @@ func (a Arch) Assemble(t testing.TB, sources ...string) [][]byte {
 		}
 	}
 	return code
+}
+
+// Disassemble returns the instructions in code, one to a line.
+func (a Arch) Disassemble(t testing.TB, code []byte) string {
+	t.Helper()
+	return string(a.run(t, fmt.Sprintf("% #x", code), "-disassemble"))
 }
