@@ -27,7 +27,7 @@ func wordConstant(size int, words ...uint64) constant {
 
 // loadConstant emits an instruction that reads c from the pool into dst.
 func (e *emitter) loadConstant(as obj.As, dst operand, c constant) {
-	e.emit(as, operand{kind: inPool}, dst)
+	e.emit(as, inPool, dst)
 	e.program.refer(c.bytes[:c.size])
 }
 

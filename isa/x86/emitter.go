@@ -2,8 +2,8 @@
 // builds on every host, so any kernel can be generated and listed anywhere.
 //
 // Each operation picks its instructions and appends them to a program. Finish
-// has golang-asm encode the distinct ones, then lays out the code, its jumps
-// and its constants.
+// has golang-asm encode the distinct ones, then lays out the code with its
+// displacements, jumps and constants.
 package x86
 
 import (
@@ -68,10 +68,14 @@ func (e *emitter) emit(as obj.As, operands ...operand) { e.emitWith(as, plain, o
 
 func (e *emitter) emitWith(as obj.As, s suffix, operands ...operand) {
 	in := instruction{as: as, suffix: s}
+	var displacement int32
 	for i, o := range operands {
+		if o.kind() == inMemory {
+			displacement, o = o.value(), o.withValue(probe)
+		}
 		in.operands[i] = o
 	}
-	e.program.add(&in)
+	e.program.add(&in, displacement)
 }
 
 func (e *emitter) Note(text string) { e.program.note(text) }

@@ -2,7 +2,7 @@ package x86
 
 import (
 	"fmt"
-	"hash/maphash"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -10,9 +10,8 @@ import (
 	asm "github.com/twitchyliquid64/golang-asm/obj/x86"
 )
 
-// suffix is an EVEX option. It is as wide as obj.As so that an instruction has
-// no padding, and hashes and compares as plain bytes.
-type suffix uint16
+// suffix is an EVEX option.
+type suffix uint8
 
 const (
 	plain     suffix = iota
@@ -22,7 +21,8 @@ const (
 
 var suffixNames = [...]string{zeroing: "Z", broadcast: "BCST"}
 
-// instruction is one whose bytes do not depend on its address.
+// instruction is one whose bytes do not depend on its address. An operand in
+// memory has the displacement probe.
 type instruction struct {
 	as       obj.As
 	suffix   suffix
@@ -30,13 +30,14 @@ type instruction struct {
 }
 
 // encoder turns instructions into bytes. golang-asm's search of its tables is
-// most of the cost of generating a kernel, and an unrolled loop repeats most of
-// its instructions, so each is encoded once.
+// most of the cost of generating a kernel, and an unrolled loop repeats a few
+// instructions at many displacements, so each is encoded once.
 type encoder struct {
-	distinct []instruction
+	distinct  []instruction
+	encodings []encoding // of each, after encode
 	// recent maps a hash to an index in distinct. An entry may be stale or
 	// overwritten, which only means that an instruction is encoded again.
-	recent [1024]int32
+	recent [1 << hashBits]int32
 
 	progs []prog
 	link  obj.Link
@@ -51,11 +52,21 @@ type prog struct {
 	middle [2]obj.Addr
 }
 
-var hashSeed = sync.OnceValue(maphash.MakeSeed)
+// hashBits gives several times as many slots as a large kernel has distinct instructions.
+const hashBits = 10
 
-// intern returns the number under which bytes will find the encoding of in.
+// hash is Fibonacci hashing, which takes a fraction of the time of hash/maphash.
+func (in *instruction) hash() uint64 {
+	h := uint64(in.as)
+	for _, o := range &in.operands {
+		h = (bits.RotateLeft64(h, 32) ^ uint64(o)) * 0x9e3779b97f4a7c15
+	}
+	return h >> (64 - hashBits)
+}
+
+// intern returns the index of in, in distinct.
 func (c *encoder) intern(in *instruction) int32 {
-	slot := &c.recent[maphash.Comparable(hashSeed(), *in)%uint64(len(c.recent))]
+	slot := &c.recent[in.hash()]
 	if int(*slot) >= len(c.distinct) || c.distinct[*slot] != *in {
 		*slot = int32(len(c.distinct))
 		c.distinct = append(c.distinct, *in)
@@ -85,7 +96,15 @@ func (c *encoder) encode() error {
 	c.err, c.fn.Text = nil, next
 	c.sym = obj.LSym{Func: &c.fn, R: c.sym.R[:0]}
 	c.link.Arch.Assemble(&c.link, &c.sym, nil)
-	return c.err
+	if c.err != nil {
+		return c.err
+	}
+	c.encodings = c.encodings[:0]
+	for i := range c.progs {
+		p := &c.progs[i]
+		c.encodings = append(c.encodings, newEncoding(&c.distinct[i], c.sym.P[p.Pc:][:p.Isize]))
+	}
+	return nil
 }
 
 func (c *encoder) diagnose(format string, args ...any) {
@@ -97,7 +116,7 @@ func (c *encoder) diagnose(format string, args ...any) {
 func (p *prog) set(in *instruction) error {
 	p.As = in.as
 	operands := in.operands[:]
-	for len(operands) > 0 && operands[len(operands)-1].kind == absent {
+	for len(operands) > 0 && operands[len(operands)-1] == absent {
 		operands = operands[:len(operands)-1]
 	}
 	if len(operands) > 0 {
@@ -114,10 +133,4 @@ func (p *prog) set(in *instruction) error {
 		return nil
 	}
 	return asm.ParseSuffix(&p.Prog, suffixNames[in.suffix])
-}
-
-// bytes returns the encoding of an interned instruction, after encode.
-func (c *encoder) bytes(i int32) []byte {
-	p := &c.progs[i]
-	return c.sym.P[p.Pc:][:p.Isize]
 }

@@ -129,3 +129,27 @@ func TestEncodings(t *testing.T) {
 	}
 	checkListings(t, listings)
 }
+
+// A listing does not show which size of displacement was chosen.
+func TestDisplacementsAreShortest(t *testing.T) {
+	for _, c := range []struct {
+		width int
+		m     kernel.Mem
+		want  string
+	}{
+		{32, kernel.Mem{}, "c5 fc 10 07"},
+		{32, kernel.Mem{Base: 12}, "c4 c1 7c 10 45 00"},
+		{32, kernel.Mem{Base: 13}, "c4 c1 7c 10 04 24"},
+		{32, kernel.Mem{Disp: -128}, "c5 fc 10 47 80"},
+		{32, kernel.Mem{Disp: 128}, "c5 fc 10 87 80 00 00 00"},
+		{64, kernel.Mem{Disp: 127 * 64}, "62 f1 7c 48 10 47 7f"},
+		{64, kernel.Mem{Disp: 32}, "62 f1 7c 48 10 87 20 00 00 00"},
+	} {
+		e := x86.New(kernel.AVX512, c.width)
+		e.Load(0, kernel.U8, c.m, kernel.U8, c.width)
+		const vzeroupperAndRet = " c5 f8 77 c3"
+		if got := fmt.Sprintf("% x", finish(t, e).Bytes); got != c.want+vzeroupperAndRet {
+			t.Errorf("%d bytes at %+v: got %s, want %s", c.width, c.m, got, c.want+vzeroupperAndRet)
+		}
+	}
+}

@@ -9,9 +9,6 @@ import (
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
-// register is golang-asm's number for a register, less obj.RBaseAMD64.
-type register uint8
-
 // general maps a kernel.Reg to its register. The first five are where the
 // trampoline puts the arguments. SP and BP stay as they are, for tracebacks.
 // R12 and R13 come last, because as a base they can cost another byte.
@@ -27,54 +24,61 @@ const (
 	evexVectors = 32
 )
 
-type operandKind uint8
+// operand is an obj.Addr packed in a word, so that it stays in a register. From
+// the lowest byte up it has a kind, a register, an index and a scale, then a
+// 32-bit value. Registers count from obj.RBaseAMD64.
+type operand uint64
 
+// The kinds of operand.
 const (
-	absent     operandKind = iota
-	inRegister             // reg
-	inMemory               // at reg + index·scale + value
-	inPool                 // at a RIP-relative address, which link fills in
-	immediate              // value
+	absent     operand = iota
+	inRegister         // the register
+	inMemory           // at register + index·scale + value
+	inPool             // at a RIP-relative address, which link fills in
+	immediate          // the value
 )
 
-// operand is an obj.Addr in eight bytes, cheap to copy, hash and compare.
-type operand struct {
-	kind       operandKind
-	reg, index register
-	scale      uint8
-	value      int32
+func (o operand) kind() operand { return o & 0xff }
+func (o operand) reg() int16    { return obj.RBaseAMD64 + int16(o>>8&0xff) }
+func (o operand) index() int16  { return obj.RBaseAMD64 + int16(o>>16&0xff) }
+func (o operand) scale() int16  { return int16(o >> 24 & 0xff) }
+func (o operand) value() int32  { return int32(o >> 32) }
+
+func (o operand) withKind(kind operand) operand { return o&^0xff | kind }
+func (o operand) withValue(v int32) operand     { return o&(1<<32-1) | operand(v)<<32 }
+
+func (o operand) withIndex(index operand, scale uint8) operand {
+	return o | index&0xff00<<8 | operand(scale)<<24
 }
 
 func (o operand) addr() obj.Addr {
-	a := obj.Addr{Offset: int64(o.value)}
-	switch o.kind {
-	case absent:
+	switch o.kind() {
 	case inRegister:
-		a.Type, a.Reg = obj.TYPE_REG, obj.RBaseAMD64+int16(o.reg)
+		return obj.Addr{Type: obj.TYPE_REG, Reg: o.reg()}
 	case inMemory:
-		a.Type, a.Reg = obj.TYPE_MEM, obj.RBaseAMD64+int16(o.reg)
-		if o.scale != 0 {
-			a.Index, a.Scale = obj.RBaseAMD64+int16(o.index), int16(o.scale)
+		a := obj.Addr{Type: obj.TYPE_MEM, Reg: o.reg(), Offset: int64(o.value())}
+		if o.scale() != 0 {
+			a.Index, a.Scale = o.index(), o.scale()
 		}
+		return a
 	case inPool:
-		a.Type, a.Name, a.Sym = obj.TYPE_MEM, obj.NAME_STATIC, &poolSymbol
+		return obj.Addr{Type: obj.TYPE_MEM, Name: obj.NAME_STATIC, Sym: &poolSymbol}
 	case immediate:
-		a.Type = obj.TYPE_CONST
+		return obj.Addr{Type: obj.TYPE_CONST, Offset: int64(o.value())}
+	default:
+		return obj.Addr{}
 	}
-	return a
 }
 
 // poolSymbol is never resolved: naming it gets the RIP-relative encoding.
 var poolSymbol obj.LSym
 
-func named(reg int) operand {
-	return operand{kind: inRegister, reg: register(reg - obj.RBaseAMD64)}
-}
+func named(reg int) operand { return inRegister | operand(reg-obj.RBaseAMD64)<<8 }
 
 func opmask(k int) operand { return named(asm.REG_K0 + k) }
 
 // imm is an immediate that is known to fit.
-func imm(v int) operand { return operand{kind: immediate, value: int32(v)} }
+func imm(v int) operand { return immediate.withValue(int32(v)) }
 
 // int32 narrows v. golang-asm would take 2³¹ for −2³¹ without complaint.
 func (e *emitter) int32(what string, v int) int32 {
@@ -85,23 +89,23 @@ func (e *emitter) int32(what string, v int) int32 {
 }
 
 func (e *emitter) immediate(v int) operand {
-	return operand{kind: immediate, value: e.int32("immediate", v)}
+	return immediate.withValue(e.int32("immediate", v))
 }
 
 func (e *emitter) reg(r kernel.Reg) operand {
 	if int(r) >= len(general) {
 		e.failf("there is no general register %d: the last is %d", r, len(general)-1)
-		return operand{}
+		return absent
 	}
 	return named(general[r])
 }
 
 func (e *emitter) mem(m kernel.Mem) operand {
-	o := operand{kind: inMemory, reg: e.reg(m.Base).reg, value: e.int32("displacement", m.Disp)}
+	o := e.reg(m.Base).withKind(inMemory).withValue(e.int32("displacement", m.Disp))
 	switch m.Scale {
 	case 0:
 	case 1, 2, 4, 8:
-		o.index, o.scale = e.reg(m.Index).reg, m.Scale
+		o = o.withIndex(e.reg(m.Index), m.Scale)
 	default:
 		e.failf("scale %d must be 0, 1, 2, 4 or 8", m.Scale)
 	}

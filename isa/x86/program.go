@@ -21,16 +21,17 @@ type program struct {
 
 // step is an instruction, or a mark between two.
 type step struct {
-	kind      stepKind
-	condition condition // of a jump
-	arg       int32
-	end       int32 // the offset after it, once placed
+	kind         stepKind
+	condition    condition // of a jump
+	arg          int32
+	displacement int32 // of an instruction with an operand in memory
+	end          int32 // the offset after it, once placed
 }
 
 type stepKind uint8
 
 const (
-	encoded   stepKind = iota // arg is the encoder's number
+	encoded   stepKind = iota // arg is an index in encoder.encodings
 	shortJump                 // arg is a label
 	nearJump                  // arg is a label
 	binding                   // arg is a label
@@ -81,8 +82,8 @@ func (p *program) reset() {
 	p.encoder.distinct = p.encoder.distinct[:0]
 }
 
-func (p *program) add(in *instruction) {
-	p.steps = append(p.steps, step{kind: encoded, arg: p.encoder.intern(in)})
+func (p *program) add(in *instruction, displacement int32) {
+	p.steps = append(p.steps, step{kind: encoded, arg: p.encoder.intern(in), displacement: displacement})
 }
 
 func (p *program) jump(c condition, l kernel.Label) {
@@ -144,7 +145,7 @@ func (p *program) place() int {
 		s := &p.steps[i]
 		switch s.kind {
 		case encoded:
-			offset += len(p.encoder.bytes(s.arg))
+			offset += p.encoder.encodings[s.arg].size(s.displacement)
 		case shortJump:
 			offset += shortJumpBytes
 		case nearJump:
@@ -185,7 +186,7 @@ func (p *program) write(text int) kernel.Code {
 	for i := range p.steps {
 		switch s := &p.steps[i]; s.kind {
 		case encoded:
-			out = append(out, p.encoder.bytes(s.arg)...)
+			out = p.encoder.encodings[s.arg].appendTo(out, s.displacement)
 		case shortJump:
 			out = append(out, 0x70|byte(s.condition), byte(p.distance(s)))
 		case nearJump:
