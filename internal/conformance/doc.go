@@ -1,8 +1,8 @@
 // Package conformance holds the tests that every kernel.Emitter must pass.
 //
-// They name no instruction set. Each operation is executed at every generated
-// level that the host can run and at every vector width, and compared with
-// plain Go. A new emitter joins them in the function newEmitter.
+// Each operation is executed at every generated level that the host can run,
+// at every vector width, and compared with plain Go. A new emitter joins the
+// tests in the function newEmitter.
 //
 // Many operations share one kernel, so that the tests stay quick in an emulator.
 package conformance

@@ -88,7 +88,7 @@ func (m *machine) each(t kernel.Type, f func(i int) float64) value {
 var awkward = [...]float64{
 	0, math.Copysign(0, -1), 1, -1, math.NaN(), math.Inf(1), math.Inf(-1),
 	math.MaxFloat32, 0x1p-140, 0x1p-1060, // subnormal as a float32 and as a float64
-	65504, 65520, 1 + 0x1p-11, 1 + 0x3p-11, 0x1p-24, 0x1p-25, // the limits and ties of F16
+	65504, 65520, 0x1p-24, 0x1p-26, // the limits of F16; its ties have a test of their own
 }
 
 // random returns a vector of which about a quarter is awkward for its type.
