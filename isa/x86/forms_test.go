@@ -31,10 +31,10 @@ func avx512At(width int) scope {
 	return func(l kernel.Level, o operands) bool { return l != kernel.AVX2 && o.width == width }
 }
 
-// ymm applies to 32-byte vectors, according to whether VEX can name the first n of a, b and c.
-func ymm(vex bool, n int) scope {
+// vex applies at one width, according to whether VEX can name the first n of a, b and c.
+func vex(width int, can bool, n int) scope {
 	return func(_ kernel.Level, o operands) bool {
-		return o.width == 32 && vex == (slices.Max([]kernel.Vec{o.a, o.b, o.c}[:n]) < 16)
+		return o.width == width && can == (slices.Max([]kernel.Vec{o.a, o.b, o.c}[:n]) < 16)
 	}
 }
 
@@ -174,11 +174,12 @@ func constant(low, high uint64) operation {
 
 var broadcastForms = []form{
 	{always, broadcast(4), "vbroadcastss M, Va"},
-	{exactly(16), broadcast(8), "vmovddup M, Va"},
+	{vex(16, true, 1), broadcast(8), "vmovddup M, Va"},
+	{vex(16, false, 1), broadcast(8), "vpbroadcastq M, Va"},
 	{atLeast(32), broadcast(8), "vbroadcastsd M, Va"},
 	{exactly(16), broadcast(16), "vmovups M, Va"},
-	{ymm(true, 1), broadcast(16), "vbroadcastf128 M, Va"},
-	{ymm(false, 1), broadcast(16), "vbroadcastf32x4 M, Va"},
+	{vex(32, true, 1), broadcast(16), "vbroadcastf128 M, Va"},
+	{vex(32, false, 1), broadcast(16), "vbroadcastf32x4 M, Va"},
 	{exactly(64), broadcast(16), "vbroadcastf32x4 M, Va"},
 	{always, constant(0, 0), "vxorps Xa, Xa, Xa"},
 	{always, constant(1<<32|1, 1<<32|1), "vbroadcastss pool, Va"},
@@ -239,10 +240,10 @@ var arithmeticForms = []form{
 	{always, binary(kernel.UnzipOdd, kernel.I32), "vshufps $221, Vc, Vb, Va"},
 	{always, binary(kernel.UnzipEven, kernel.F64), "vunpcklpd Vc, Vb, Va"},
 	{always, binary(kernel.UnzipOdd, kernel.C64), "vunpckhpd Vc, Vb, Va"},
-	{ymm(true, 3), binary(kernel.UnzipEven, kernel.C128), "vperm2f128 $32, Vc, Vb, Va"},
-	{ymm(true, 3), binary(kernel.UnzipOdd, kernel.C128), "vperm2f128 $49, Vc, Vb, Va"},
-	{ymm(false, 3), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $0, Vc, Vb, Va"},
-	{ymm(false, 3), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $3, Vc, Vb, Va"},
+	{vex(32, true, 3), binary(kernel.UnzipEven, kernel.C128), "vperm2f128 $32, Vc, Vb, Va"},
+	{vex(32, true, 3), binary(kernel.UnzipOdd, kernel.C128), "vperm2f128 $49, Vc, Vb, Va"},
+	{vex(32, false, 3), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $0, Vc, Vb, Va"},
+	{vex(32, false, 3), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $3, Vc, Vb, Va"},
 	{exactly(64), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $136, Vc, Vb, Va"},
 	{exactly(64), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $221, Vc, Vb, Va"},
 

@@ -113,8 +113,10 @@ func (e *emitter) broadcaster(v kernel.Vec, bytes int) obj.As {
 	switch {
 	case bytes == 4:
 		return asm.AVBROADCASTSS
-	case bytes == 8 && e.width == xmm:
+	case bytes == 8 && e.width == xmm && v < vexVectors:
 		return asm.AVMOVDDUP
+	case bytes == 8 && e.width == xmm:
+		return asm.AVPBROADCASTQ // as cheap, and in Bochs the EVEX VMOVDDUP reads too far
 	case bytes == 8:
 		return asm.AVBROADCASTSD
 	case bytes != 16:
