@@ -1,14 +1,12 @@
 package x86_test
 
 import (
-	"fmt"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/llvmmc"
 )
 
 // listing is a kernel and its expected instructions, in AT&T syntax, joined by
@@ -27,30 +25,23 @@ func finish(t *testing.T, e kernel.Emitter) kernel.Code {
 	return code
 }
 
-var poolAddress = regexp.MustCompile(`\d+\(%rip\)`)
+var (
+	// attSyntax has the operands in the emitter's order, with the destination last.
+	attSyntax   = llvmmc.Arch{"-triple=x86_64-linux-gnu"}
+	poolAddress = regexp.MustCompile(`\d+\(%rip\)`)
+)
 
 // disassemble returns llvm-mc's reading of each kernel, in the form of listing.want.
 func disassemble(t *testing.T, listings []listing) []string {
 	t.Helper()
-	tool, err := exec.LookPath("llvm-mc")
-	if err != nil && os.Getenv("CI") == "" {
-		t.Skip(err)
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	var input, diagnostics strings.Builder
+	var code []byte
 	for _, l := range listings {
-		fmt.Fprintf(&input, "% #x\n", l.code.Bytes[:l.code.Text])
+		code = append(code, l.code.Bytes[:l.code.Text]...)
 	}
-	cmd := exec.CommandContext(t.Context(), tool, "--disassemble", "--triple=x86_64")
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input.String()), &diagnostics
-	output, err := cmd.Output()
-	if err != nil || diagnostics.Len() > 0 {
-		t.Fatalf("llvm-mc: %v\n%.2000s", err, &diagnostics)
-	}
+	output := attSyntax.Disassemble(t, code)
 
 	var kernels, instructions []string
-	for line := range strings.Lines(poolAddress.ReplaceAllString(string(output), "pool")) {
+	for line := range strings.Lines(poolAddress.ReplaceAllString(output, "pool")) {
 		line, _, _ = strings.Cut(line, "#")
 		switch line = strings.Join(strings.Fields(line), " "); line {
 		case "", ".text":
