@@ -24,6 +24,12 @@ type Operand struct {
 	Stride int
 }
 
+// At returns the part of o, which holds the matrix m, from element (i, j) on.
+func (o Operand) At(m Matrix, i, j, panel int) Operand {
+	o.Data = unsafe.Add(o.Data, m.Offset(i, j, o.Stride, panel))
+	return o
+}
+
 // Scalar holds alpha or beta, as a value of the accumulator's type.
 type Scalar [2]uint64
 

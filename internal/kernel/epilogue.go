@@ -21,6 +21,22 @@ func (e *Epilogue) Len() int {
 	return len(e)
 }
 
+// Move sets dst to the operands of the part of C from element (i, j) on, given
+// those of the whole.
+func (e *Epilogue) Move(dst, whole *[MaxSteps]Operand, i, j int) {
+	for n := 0; n < MaxSteps && e[n].Action != Done; n++ {
+		row, col := i, j
+		switch e[n].Axis {
+		case PerRow:
+			col = 0
+		case PerColumn:
+			row = 0
+		case PerElement:
+		}
+		dst[n] = whole[n].At(Matrix{Type: e[n].Type}, row, col, 0)
+	}
+}
+
 // Step is one stage of an epilogue.
 type Step struct {
 	Action Action

@@ -32,11 +32,14 @@ func (l Level) String() string {
 	return levelNames[l]
 }
 
+// LevelNames lists the levels, for messages.
+func LevelNames() string { return strings.Join(levelNames[:], ", ") }
+
 // ParseLevel reads a level's name, ignoring letter case and surrounding spaces.
 func ParseLevel(name string) (Level, error) {
 	i := slices.Index(levelNames[:], strings.ToLower(strings.TrimSpace(name)))
 	if i < 0 {
-		return 0, fmt.Errorf("unknown ISA level %q: it must be one of %s", name, strings.Join(levelNames[:], ", "))
+		return 0, fmt.Errorf("unknown ISA level %q: it must be one of %s", name, LevelNames())
 	}
 	return Level(i), nil
 }

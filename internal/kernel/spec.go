@@ -28,7 +28,8 @@ const (
 	ByColumn
 	// Panels is a packed B, cut into panels of P = Spec.Panel columns, with the
 	// rows interleaved in groups of G = Arithmetic.Group. It puts (k, j) at
-	// j/P·LD + ((k/G·P + j%P)·G + k%G)·size. Zeros fill the last group.
+	// (j − j%P)·LD + ((k/G·P + j%P)·G + k%G)·size, so LD is the bytes that a
+	// column takes. Zeros fill the last group.
 	Panels
 )
 
@@ -37,6 +38,24 @@ type Matrix struct {
 	Type   Type
 	Layout Layout
 	Conj   bool // multiply by the complex conjugate
+}
+
+// Transposed returns the same memory as the transposed matrix. It is not for Panels.
+func (m Matrix) Transposed() Matrix {
+	m.Layout ^= ByRow ^ ByColumn
+	return m
+}
+
+// Offset returns where element (i, j) is. In Panels, it must be the first of a
+// group and of a panel.
+func (m Matrix) Offset(i, j, ld, panel int) int {
+	switch m.Layout {
+	case ByRow:
+		return i*ld + j*m.Type.Size()
+	case ByColumn:
+		return j*ld + i*m.Type.Size()
+	}
+	return j*ld + i*panel*m.Type.Size()
 }
 
 // Dynamic, in place of a count, a depth or a stride, says that it comes from Args.

@@ -71,7 +71,7 @@ func steps(m kernel.Matrix, stride, panel int) (down, right int) {
 func columnOffset(m kernel.Matrix, stride, panel, j int) int {
 	_, right := steps(m, stride, panel)
 	if m.Layout == kernel.Panels {
-		return j/panel*stride + j%panel*right
+		return (j-j%panel)*stride + j%panel*right
 	}
 	return j * right
 }

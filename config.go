@@ -1,0 +1,52 @@
+package jitgemm
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/jitgemm/jitgemm/internal/engine"
+)
+
+// Config holds the process-wide settings. Each starts from an environment
+// variable, in which letter case and surrounding spaces don't matter. While a
+// variable can't be read, every call fails with an error that names it.
+//
+// It is for main packages: a library should pass options instead.
+type Config struct {
+	// MaxLevel is the highest ISA level to use: JITGEMM_ISA, or else the host's best.
+	MaxLevel Level
+	// Threads is the most threads for one call: JITGEMM_THREADS, or else 0,
+	// which follows GOMAXPROCS.
+	Threads int
+	// CacheBytes bounds the cached code and plans: JITGEMM_CACHE_BYTES, or else 32 MiB.
+	CacheBytes int64
+	// Logger, unless nil, is told of each kernel generated and each choice made.
+	// JITGEMM_VERBOSE=1 sets it to the default logger.
+	Logger *slog.Logger
+	// PerfMap names new kernels for Linux perf, in /tmp/perf-PID.map: JITGEMM_PERFMAP=1.
+	PerfMap bool
+}
+
+// CurrentConfig returns the settings in force. If a variable can't be read, it
+// returns the error too, and that setting's default.
+func CurrentConfig() (Config, error) {
+	c, err := engine.CurrentConfig()
+	return Config(c), err
+}
+
+// Configure replaces all the settings, so start from CurrentConfig. Plans that
+// exist keep their level and threads.
+func Configure(c Config) error { return engine.Configure(engine.Config(c)) }
+
+// Stats describes the cache of plans and kernels since the process began.
+type Stats struct {
+	Hits       uint64        // lookups that found a plan or a kernel
+	Misses     uint64        // plans and kernels that had to be made for the cache
+	Evictions  uint64        // those dropped to stay within Config.CacheBytes
+	Bytes      int64         // held now
+	Kernels    int64         // generated
+	Generating time.Duration // spent on that
+}
+
+// CacheStats returns the cache's statistics.
+func CacheStats() Stats { return Stats(engine.ReadStats()) }

@@ -1,0 +1,54 @@
+package jitgemm
+
+import (
+	"fmt"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// Gemm computes C = alpha·op(A)·op(B) + beta·C, where op(A) is M×K, op(B) is
+// K×N and C is M×N. C must share no element with A or B.
+//
+// A new shape runs on kernels that all shapes share. It gets its own once it
+// has been used enough to repay generating them, or at once through Warmup.
+func Gemm[T Scalar](shape Shape, alpha T, a, b []T, beta T, c []T, options ...Option) error {
+	var p product
+	t := typeOf[T]()
+	if err := p.describe(&shape, types{t, t, t}, kernel.ClassOf(alpha), kernel.ClassOf(beta), options); err != nil {
+		return err
+	}
+	args := kernel.Args{Alpha: kernel.ScalarOf(alpha), Beta: kernel.ScalarOf(beta)}
+	return p.run(sliceOf(a), sliceOf(b), sliceOf(c), &args)
+}
+
+// Mul computes C = op(A)·op(B), where each matrix has its own element type:
+//
+//	A              B                  C
+//	any Scalar     the same           the same
+//	int8 or uint8  int8 or uint8      int32
+//	BF16           BF16               float32 or BF16
+//	F16            F16                float32 or F16
+//	float32        BF16, F16 or int8  float32
+func Mul[A, B, C Element](shape Shape, a []A, b []B, c []C, options ...Option) error {
+	var p product
+	t := typesOf[A, B, C]()
+	if err := t.check(); err != nil {
+		return err
+	}
+	if err := p.describe(&shape, t, kernel.One, kernel.Zero, options); err != nil {
+		return err
+	}
+	return p.run(sliceOf(a), sliceOf(b), sliceOf(c), new(kernel.Args))
+}
+
+// Warmup generates now the code that Gemm will need for the shapes, with the
+// default options. Of alpha and beta, it matters only whether each is 0, 1 or
+// neither. To warm other options, make a plan with them.
+func Warmup[T Scalar](alpha, beta T, shapes ...Shape) error {
+	for i, shape := range shapes {
+		if _, err := NewPlan(shape, alpha, beta); err != nil {
+			return fmt.Errorf("%w (in shapes[%d])", err, i)
+		}
+	}
+	return nil
+}

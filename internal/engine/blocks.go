@@ -1,0 +1,161 @@
+package engine
+
+import (
+	"unsafe"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// Run computes the product on at most the given threads, where 0 follows
+// GOMAXPROCS. Of args it reads Alpha, Beta and Operands.
+func (s *Schedule) Run(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
+	switch s.Strategy {
+	case kernel.Direct:
+		s.direct.call(a, b, c, args)
+	case kernel.Scale:
+		s.scale(c, &args.Beta)
+	default:
+		s.runTiles(threads, a, b, c, args)
+	}
+}
+
+// operands is what one call brings to a schedule.
+type operands struct {
+	a, b, c     unsafe.Pointer
+	alpha, beta kernel.Scalar
+	steps       [kernel.MaxSteps]kernel.Operand
+}
+
+func (s *Schedule) runTiles(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
+	o := operands{a: a, b: b, c: c, alpha: args.Alpha, beta: args.Beta}
+	if args.Operands != nil {
+		o.steps = *args.Operands
+	}
+	if s.Segment < s.K || s.MaxThreads > 1 {
+		s.runTasks(threads, &o)
+		return
+	}
+	s.runTask(&o, box{m: s.M, n: s.N, depth: s.K}, kernel.Operand{})
+}
+
+// box is a part of a product: m×n elements of C from (i, j), over depth elements of K from k.
+type box struct {
+	i, j, k     int
+	m, n, depth int
+}
+
+// runTask computes a box on the calling thread, block by block. Where K is
+// split, the result goes to segment, which has the shape of C.
+func (s *Schedule) runTask(o *operands, task box, segment kernel.Operand) {
+	var space unsafe.Pointer
+	if s.space.bytes > 0 {
+		var w *workspace
+		w, space = borrow(s.space.bytes)
+		defer w.release()
+	}
+	block := task
+	for block.i = task.i; block.i < task.i+task.m; block.i += block.m {
+		block.m = min(s.MB, task.i+task.m-block.i)
+		for block.j = task.j; block.j < task.j+task.n; block.j += block.n {
+			block.n = min(s.NB, task.j+task.n-block.j)
+			sums := s.space.sums.in(space)
+			if segment.Data != nil {
+				sums = s.sumsAt(segment, block.i, block.j)
+			}
+			s.runBlock(o, block, space, sums)
+		}
+	}
+}
+
+// pass is one step of K over a block of C. Its matrices start at the block's corner.
+type pass struct {
+	box
+	kernels           *grid
+	a, b, out         kernel.Operand
+	outType           kernel.Type
+	carry, sums       kernel.Operand
+	firstColumn, last int // the columns that b covers
+}
+
+// runBlock is the loop nest around the kernels.
+func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums kernel.Operand) {
+	panel := int(s.Kernel.Panel)
+	p := pass{box: block, carry: s.space.carry.in(space), sums: sums}
+	for end := block.k + block.depth; p.k == block.k || p.k < end; p.k += s.KC {
+		p.depth = min(s.KC, end-p.k)
+		s.enter(&p, o, s.phaseAt(p.k))
+
+		p.a = kernel.Operand{Data: o.a, Stride: s.LDA}.At(s.A, p.i, p.k, 0)
+		if s.PackA && p.depth > 0 {
+			packed := s.space.a.in(space)
+			s.packA.run(packed, p.a, p.depth, p.m)
+			p.a = packed
+		}
+		for p.firstColumn = 0; p.firstColumn < p.n; p.firstColumn = p.last {
+			p.last = p.firstColumn + min(s.NC, p.n-p.firstColumn)
+			p.b = kernel.Operand{Data: o.b, Stride: s.LDB}.At(s.B, p.k, p.j+p.firstColumn, panel)
+			if s.PackB && p.depth > 0 {
+				packed := s.space.b.in(space)
+				s.packB.run(packed, p.b, p.depth, p.last-p.firstColumn)
+				p.b = packed
+			}
+			s.runTilesOf(&p, o)
+		}
+	}
+}
+
+// enter points a pass at the kernels and the output of a phase.
+func (s *Schedule) enter(p *pass, o *operands, ph phase) {
+	p.kernels, p.outType = &s.products[ph], s.Kernel.Arithmetic.Acc
+	switch ph &^ partial {
+	case toCarry:
+		p.out = p.carry
+	case toSums, addToSums:
+		p.out = p.sums
+	default:
+		p.out, p.outType = kernel.Operand{Data: o.c, Stride: s.LDC}.At(kernel.Matrix{Type: s.C}, p.i, p.j, 0), s.C
+	}
+}
+
+// runTilesOf calls the kernels for all the rows of a pass, over its current columns.
+func (s *Schedule) runTilesOf(p *pass, o *operands) {
+	var steps [kernel.MaxSteps]kernel.Operand
+	args := kernel.Args{
+		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
+		K: s.padded(p.depth), LDA: p.a.Stride, LDB: p.b.Stride, LDC: p.out.Stride,
+	}
+	call := func(k *Kernel, i, j int) {
+		a, b := p.a.Data, p.b.Data
+		if p.depth > 0 {
+			a = p.a.At(s.Kernel.A, i, 0, 0).Data
+			b = p.b.At(s.Kernel.B, 0, j-p.firstColumn, int(s.Kernel.Panel)).Data
+		}
+		if k.spec.Carry {
+			args.Carry = s.sumsAt(p.carry, i, j)
+		}
+		if k.spec.Sums {
+			args.Sums = s.sumsAt(p.sums, i, j)
+		}
+		k.spec.Epilogue.Move(&steps, &o.steps, p.i+i, p.j+j)
+		k.call(a, b, p.out.At(kernel.Matrix{Type: p.outType}, i, j, 0).Data, &args)
+	}
+
+	edgeRows, edgeCols := p.m%s.Rows, (p.last-p.firstColumn)%s.Cols
+	for i := 0; i < p.m; i += args.M {
+		kernels := &p.kernels[0]
+		if args.M = min(s.MC, p.m-edgeRows-i); args.M == 0 {
+			kernels, args.M = &p.kernels[1], edgeRows
+		}
+		if args.N = p.last - p.firstColumn - edgeCols; args.N > 0 {
+			call(kernels[0], i, p.firstColumn)
+		}
+		if args.N = edgeCols; args.N > 0 {
+			call(kernels[1], i, p.last-edgeCols)
+		}
+	}
+}
+
+// sumsAt returns the matrix that starts at element (i, j) of a matrix of sums.
+func (s *Schedule) sumsAt(sums kernel.Operand, i, j int) kernel.Operand {
+	return sums.At(kernel.Matrix{Type: s.Kernel.Arithmetic.Acc}, i, j, 0)
+}

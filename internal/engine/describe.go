@@ -1,0 +1,38 @@
+package engine
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// Describe says in one line how the schedule runs under a limit on threads.
+func (s *Schedule) Describe(threads int) string {
+	if threads == 0 {
+		threads = runtime.GOMAXPROCS(0)
+	}
+	text := fmt.Sprintf("%s: %v %v", s.Problem.String(), s.Machine.Level, s.Strategy)
+	if s.Strategy != kernel.Scale {
+		text += fmt.Sprintf(", tile %d×%d, blocks %d×%d×%d", s.Rows, s.Cols, min(s.MC, s.M), min(s.NC, s.N), min(s.KC, s.K))
+	}
+	if n := s.segments(); n > 1 && s.Strategy != kernel.Scale {
+		text += fmt.Sprintf(", K in %d segments", n)
+	}
+	return text + fmt.Sprintf(", threads %d", min(threads, s.MaxThreads))
+}
+
+// Explain plans r for any machine without generating code, and returns the
+// specs of the kernels that it would need. The schedule cannot be run.
+func Explain(r *Request) (s *Schedule, specs []kernel.Spec) {
+	s = new(Schedule)
+	s.plan(r)
+	s.eachKernel(func(spec kernel.Spec) *Kernel {
+		if !slices.Contains(specs, spec) {
+			specs = append(specs, spec)
+		}
+		return nil
+	})
+	return s, specs
+}

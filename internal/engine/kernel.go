@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"github.com/jitgemm/jitgemm/internal/execmem"
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/portable"
+	"github.com/jitgemm/jitgemm/jit"
+)
+
+// Kernel is a spec that can be called.
+type Kernel struct {
+	code *execmem.Func // nil on the portable level
+	spec kernel.Spec
+}
+
+func (k *Kernel) call(a, b, c unsafe.Pointer, args *kernel.Args) {
+	switch {
+	case k.code == nil:
+		portable.Run(&k.spec, a, b, c, args)
+	case k.spec.Staged:
+		execmem.CallStaged(k.code.Entry, a, b, c, args)
+	default:
+		execmem.Call(k.code.Entry, a, b, c, args)
+	}
+	runtime.KeepAlive(k)
+}
+
+func (k *Kernel) bytes() int {
+	n := int(unsafe.Sizeof(*k))
+	if k.code != nil {
+		n += int(unsafe.Sizeof(*k.code)) + k.code.Size
+	}
+	return n
+}
+
+var (
+	errNoMemory = errors.New("no executable memory")
+	specSeed    = sync.OnceValue(maphash.MakeSeed)
+
+	generated, generating atomic.Int64 // kernels, and nanoseconds
+)
+
+// sharedKernel returns the kernel for spec from the cache, making it if need be.
+func (s *state) sharedKernel(spec *kernel.Spec) (*Kernel, error) {
+	return s.kernels.Load(maphash.Comparable(specSeed(), *spec), spec, func() (*Kernel, int, error) {
+		k, err := s.newKernel(spec)
+		if err != nil {
+			return nil, 0, err
+		}
+		return k, k.bytes(), nil
+	})
+}
+
+func (s *state) newKernel(spec *kernel.Spec) (*Kernel, error) {
+	k := &Kernel{spec: *spec}
+	if spec.Level == kernel.Portable {
+		return k, nil
+	}
+	start := time.Now()
+	code, err := jit.Generate(*spec, false)
+	if err != nil {
+		return nil, fmt.Errorf("jitgemm: generating %s: %w", spec.String(), err)
+	}
+	if k.code, err = execmem.Install(code.Bytes); err != nil {
+		return nil, fmt.Errorf("%w: %w", errNoMemory, err)
+	}
+	took := time.Since(start)
+	generated.Add(1)
+	generating.Add(int64(took))
+	if s.Logger != nil {
+		s.Logger.Info("jitgemm: generated a kernel", "kernel", spec.String(), "bytes", len(code.Bytes), "took", took)
+	}
+	if s.PerfMap {
+		s.nameForPerf(k.code.Entry, len(code.Bytes), spec.String())
+	}
+	return k, nil
+}
+
+// Stats describes the caches. The root package documents it.
+type Stats struct {
+	Hits, Misses, Evictions uint64
+	Bytes                   int64
+	Kernels                 int64
+	Generating              time.Duration
+}
+
+// ReadStats sums the figures of the schedules and of the kernels.
+func ReadStats() Stats {
+	state := currentState()
+	s, k := state.schedules.Stats(), state.kernels.Stats()
+	return Stats{
+		Hits: s.Hits + k.Hits, Misses: s.Misses + k.Misses, Evictions: s.Evictions + k.Evictions,
+		Bytes: s.Bytes + k.Bytes, Kernels: generated.Load(), Generating: time.Duration(generating.Load()),
+	}
+}

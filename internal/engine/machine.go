@@ -1,0 +1,53 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/jitgemm/jitgemm/internal/execmem"
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/isa"
+)
+
+// machines holds the host as it is seen under each highest level.
+var machines [kernel.NumLevels]atomic.Pointer[kernel.Machine]
+
+func highestLevel() kernel.Level { return slices.Max(isa.Host().Levels) }
+
+// machineUpTo returns the host, at the level that ChooseLevel gives.
+func machineUpTo(limit kernel.Level) *kernel.Machine {
+	if m := machines[limit].Load(); m != nil {
+		return m
+	}
+	return detectMachine(limit)
+}
+
+func detectMachine(limit kernel.Level) *kernel.Machine {
+	level, why := ChooseLevel(limit)
+	m := &kernel.Machine{Target: isa.Describe(level), Caches: isa.Host().Caches}
+	if level != limit {
+		m = machineUpTo(level) // one machine for each level, so that they share schedules
+	}
+	if log := currentState().Logger; machines[limit].CompareAndSwap(nil, m) && log != nil {
+		log.Info("jitgemm: chose a level", "limit", limit, "isa", level, "why", why)
+	}
+	return machines[limit].Load()
+}
+
+// ChooseLevel returns the best level that the host can run within a limit, and
+// why it is no higher. A level of another architecture limits nothing.
+func ChooseLevel(limit kernel.Level) (level kernel.Level, why string) {
+	host := isa.Host()
+	level, why = highestLevel(), host.Reason
+	if limit < level && slices.Contains(host.Levels, limit) {
+		level, why = limit, fmt.Sprintf("the highest level allowed is %v", limit)
+	}
+	if level == kernel.Portable {
+		return level, why // without touching executable memory
+	}
+	if err := execmem.Available(); err != nil {
+		return kernel.Portable, err.Error()
+	}
+	return level, why
+}

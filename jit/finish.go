@@ -1,0 +1,133 @@
+//go:build !jitgemm_nojit
+
+package jit
+
+import (
+	"unsafe"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// finish takes a tile's sums to C, in the order that kernel.Spec gives. Each
+// stage covers the whole tile, so C is read before any vector that overlaps
+// another is stored.
+func (g *generator) finish(t *tile) {
+	if g.spec.Sums {
+		g.note("add the sums of earlier chunks")
+		free := g.free
+		g.combine(t, kernel.Add, g.matrixAt(arg(argSums), g.spec.Arithmetic.Acc))
+		g.restore(free)
+	}
+	if g.spec.Alpha == kernel.Other {
+		g.note("times alpha")
+		g.timesAlpha(t)
+	}
+	switch g.spec.Beta {
+	case kernel.One:
+		g.note("plus C")
+		g.combine(t, kernel.Add, &g.c)
+	case kernel.Other:
+		g.note("plus beta·C")
+		g.plusBetaC(t)
+	case kernel.Zero: // C is not read
+	}
+	g.epilogue(t)
+
+	if g.c.Type.Real() != t.lane {
+		g.toFloat(t)
+	}
+	g.note("store")
+	g.eachSum(t, &g.c, func(sum kernel.Vec, at kernel.Mem, n int) {
+		g.store(sum, t.lane, at, g.c.Type.Real(), n)
+	})
+}
+
+func (t *tile) each(f func(sum kernel.Vec)) {
+	for _, row := range t.sums {
+		for _, sum := range row {
+			f(sum)
+		}
+	}
+}
+
+// eachSum calls f for each vector of the tile, with its place in a row-major matrix.
+func (g *generator) eachSum(t *tile, m *matrix, f func(sum kernel.Vec, at kernel.Mem, n int)) {
+	defer g.restore(g.free)
+	w := g.walk(m, t.i, t.j, m.ld, t.rows)
+	for r, row := range t.sums[:t.rows] {
+		line := g.seek(&w, r)
+		for v, s := range t.spans {
+			f(row[v], line.Add(s.first*m.Type.Real().Size()), s.n)
+		}
+	}
+}
+
+// matrixAt returns the row-major matrix that the kernel.Operand at an address describes.
+func (g *generator) matrixAt(operand kernel.Mem, t kernel.Type) *matrix {
+	return &matrix{
+		Matrix:     kernel.Matrix{Type: t},
+		base:       kernel.Mem{Base: g.inRegister(wordAt(operand))},
+		ld:         wordAt(operand.Add(int(unsafe.Offsetof(kernel.Operand{}.Stride)))),
+		disposable: true,
+	}
+}
+
+// combine sets each sum to itself op the matching element of m.
+func (g *generator) combine(t *tile, op kernel.Op, m *matrix) {
+	defer g.restore(g.free)
+	y := g.vec()
+	g.eachSum(t, m, func(sum kernel.Vec, at kernel.Mem, n int) {
+		g.load(y, t.lane, at, m.Type.Real(), n)
+		g.Binary(op, t.lane, sum, sum, y)
+	})
+}
+
+// scalar broadcasts alpha or beta. To multiply a complex x by it, add x·re and
+// im times x with its parts swapped.
+func (g *generator) scalar(offset uintptr) (re, im kernel.Vec) {
+	re = g.vec()
+	if g.parts == 2 {
+		im = g.vec()
+		g.Broadcast(im, arg(offset).Add(g.lane.Size()), g.lane.Size())
+		g.Binary(kernel.Xor, g.lane, im, im, g.signs(re, true, false))
+	}
+	g.Broadcast(re, arg(offset), g.lane.Size())
+	return re, im
+}
+
+func (g *generator) timesAlpha(t *tile) {
+	defer g.restore(g.free)
+	re, im := g.scalar(argAlpha)
+	swapped := g.vec()
+	t.each(func(sum kernel.Vec) {
+		if g.parts == 2 {
+			g.Unary(kernel.SwapPairs, swapped, sum, g.lane.Size())
+		}
+		g.Binary(kernel.Mul, g.lane, sum, sum, re)
+		if g.parts == 2 {
+			g.fma(sum, swapped, im)
+		}
+	})
+}
+
+func (g *generator) plusBetaC(t *tile) {
+	defer g.restore(g.free)
+	re, im := g.scalar(argBeta)
+	c := g.vec()
+	g.eachSum(t, &g.c, func(sum kernel.Vec, at kernel.Mem, n int) {
+		g.Load(c, g.lane, at, g.lane, n)
+		g.fma(sum, c, re)
+		if g.parts == 2 {
+			g.Unary(kernel.SwapPairs, c, c, g.lane.Size())
+			g.fma(sum, c, im)
+		}
+	})
+}
+
+// toFloat converts integer sums to float32.
+func (g *generator) toFloat(t *tile) {
+	if t.lane == kernel.I32 {
+		t.each(func(sum kernel.Vec) { g.Unary(kernel.IntToFloat, sum, sum, 0) })
+		t.lane = kernel.F32
+	}
+}

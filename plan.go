@@ -1,0 +1,100 @@
+package jitgemm
+
+import (
+	"errors"
+	"runtime"
+
+	"github.com/jitgemm/jitgemm/internal/engine"
+	"github.com/jitgemm/jitgemm/internal/execmem"
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// MulPlan is a product whose decisions are made and whose code is generated. It
+// keeps that code whatever the cache evicts, and is safe for concurrent use.
+type MulPlan[A, B, C Element] struct {
+	plan
+}
+
+// Plan is a MulPlan whose three matrices have one type.
+type Plan[T Element] = MulPlan[T, T, T]
+
+// plan is the part of a MulPlan that does not depend on its types.
+type plan struct {
+	entry uintptr // of the code, if a single call does everything
+	product
+	schedule *engine.Schedule
+	args     kernel.Args
+}
+
+// NewPlan plans C = alpha·op(A)·op(B) + beta·C, and warms Gemm for the same
+// shape and options.
+func NewPlan[T Scalar](shape Shape, alpha, beta T, options ...Option) (*Plan[T], error) {
+	p := new(Plan[T])
+	p.args = kernel.Args{Alpha: kernel.ScalarOf(alpha), Beta: kernel.ScalarOf(beta)}
+	if err := p.prepare(&shape, typesOf[T, T, T](), kernel.ClassOf(alpha), kernel.ClassOf(beta), options); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// NewMulPlan plans C = op(A)·op(B) for the types that Mul takes, and warms Mul
+// for the same shape and options.
+func NewMulPlan[A, B, C Element](shape Shape, options ...Option) (*MulPlan[A, B, C], error) {
+	p := new(MulPlan[A, B, C])
+	if err := p.prepare(&shape, typesOf[A, B, C](), kernel.One, kernel.Zero, options); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *plan) prepare(shape *Shape, t types, alpha, beta kernel.Class, options []Option) (err error) {
+	if err := t.check(); err != nil {
+		return err
+	}
+	if err := p.describe(shape, t, alpha, beta, options); err != nil {
+		return err
+	}
+	if p.schedule, err = engine.Prepare(&p.request); err != nil {
+		return err
+	}
+	p.entry = p.schedule.Entry
+	return nil
+}
+
+var errNoPlan = errors.New("jitgemm: the plan is empty, but must come from NewPlan or NewMulPlan")
+
+// Run computes the planned product. C must share no element with A or B.
+func (p *MulPlan[A, B, C]) Run(a []A, b []B, c []C) error {
+	return p.plan.run(sliceOf(a), sliceOf(b), sliceOf(c))
+}
+
+func (p *plan) run(a, b, c slice) error {
+	if !p.fits(a, b, c) {
+		if err := p.check(a, b, c); err != nil {
+			return err
+		}
+	}
+	if p.swapped {
+		a, b = b, a
+	}
+	switch {
+	case p.entry != 0:
+		execmem.Call(p.entry, a.data, b.data, c.data, &p.args)
+		runtime.KeepAlive(p)
+	case p.schedule == nil:
+		return errNoPlan
+	default:
+		p.schedule.Run(p.threads, a.data, b.data, c.data, &p.args)
+	}
+	return nil
+}
+
+// String gives the ISA level, strategy, tile, blocks and threads, for people to
+// read. It shows the row-major product that is computed, which for a ColMajor
+// shape or a single column is Cᵀ = op(B)ᵀ·op(A)ᵀ.
+func (p *MulPlan[A, B, C]) String() string {
+	if p.schedule == nil {
+		return "empty plan"
+	}
+	return p.schedule.Describe(p.threads)
+}

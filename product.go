@@ -1,0 +1,143 @@
+package jitgemm
+
+import (
+	"fmt"
+	"unsafe"
+
+	"github.com/jitgemm/jitgemm/internal/engine"
+	"github.com/jitgemm/jitgemm/internal/extent"
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// product is a checked shape: what it needs of the caller's slices, and the
+// request that the engine gets for it.
+type product struct {
+	a, b, c operand
+	// swapped says that the engine computes Cᵀ = Bᵀ·Aᵀ.
+	swapped bool
+	threads int
+	request engine.Request
+}
+
+// operand is what a shape needs of one slice.
+type operand struct {
+	elements, bytes int
+	extent.Extent
+}
+
+// describe checks a shape and the options, and fills in p.
+func (p *product) describe(s *Shape, t types, alpha, beta kernel.Class, options []Option) (err error) {
+	if s.M|s.N|s.K < 0 || uint(s.TransA) > uint(ConjTrans) || uint(s.TransB) > uint(ConjTrans) || uint(s.Order) > uint(ColMajor) {
+		return s.fault()
+	}
+	a, b := matrixOf(t.a, s.TransA, s.Order), matrixOf(t.b, s.TransB, s.Order)
+	c := matrixOf(t.c, NoTrans, s.Order)
+	if err := p.a.measure('A', a, s.M, s.K, s.LDA); err != nil {
+		return err
+	}
+	if err := p.b.measure('B', b, s.K, s.N, s.LDB); err != nil {
+		return err
+	}
+	if err := p.c.measure('C', c, s.M, s.N, s.LDC); err != nil {
+		return err
+	}
+	if p.c.elements == 0 {
+		p.a, p.b = operand{}, operand{} // nothing is computed, so nothing is needed
+	}
+
+	r := &p.request
+	r.M, r.N, r.K = s.M, s.N, s.K
+	r.A, r.B, r.C = a, b, t.c
+	r.LDA, r.LDB, r.LDC = p.a.Stride, p.b.Stride, p.c.Stride
+	r.Alpha, r.Beta = alpha, beta
+	p.swapped = r.Normalize(c.Layout)
+	p.threads, err = engine.Apply(r, options)
+	return err
+}
+
+// matrixOf returns how op(X) lies in memory.
+func matrixOf(t kernel.Type, trans Transpose, order Order) kernel.Matrix {
+	m := kernel.Matrix{Type: t, Conj: trans == ConjTrans && t.IsComplex()}
+	if (trans != NoTrans) != (order == ColMajor) {
+		m.Layout = kernel.ByColumn
+	}
+	return m
+}
+
+// fault names the size or flag that is out of range.
+func (s *Shape) fault() error {
+	for i, n := range [...]int{s.M, s.N, s.K} {
+		if n < 0 {
+			return fmt.Errorf("jitgemm: %c is %d, but must not be negative", "MNK"[i], n)
+		}
+	}
+	for i, t := range [...]Transpose{s.TransA, s.TransB} {
+		if t < NoTrans || t > ConjTrans {
+			return fmt.Errorf("jitgemm: Trans%c is %d, but must be NoTrans, Trans or ConjTrans", "AB"[i], int(t))
+		}
+	}
+	return fmt.Errorf("jitgemm: Order is %d, but must be RowMajor or ColMajor", int(s.Order))
+}
+
+// measure fills in o for a rows×cols operand with the stride ld.
+func (o *operand) measure(name rune, m kernel.Matrix, rows, cols, ld int) error {
+	lines, length := rows, cols
+	if m.Layout == kernel.ByColumn {
+		lines, length = cols, rows
+	}
+	if ld == 0 {
+		ld = length
+	}
+	if ld < length {
+		return fmt.Errorf("jitgemm: LD%c is %d, but must be at least %d, or 0 for a dense matrix", name, ld, length)
+	}
+	var ok bool
+	if o.Extent, o.elements, ok = extent.Of(lines, length, ld, m.Type.Size()); !ok {
+		return fmt.Errorf("jitgemm: %c is %d×%d with LD%[1]c %[4]d, which overflows: its size in bytes must fit in an int", name, rows, cols, ld)
+	}
+	o.bytes = o.elements * m.Type.Size()
+	return nil
+}
+
+// slice is a caller's slice, of any element type.
+type slice struct {
+	data unsafe.Pointer
+	len  int
+}
+
+func sliceOf[T Element](s []T) slice { return slice{unsafe.Pointer(unsafe.SliceData(s)), len(s)} }
+
+// fits is the quick test that passes nearly every good call. What it fails goes to check.
+func (p *product) fits(a, b, c slice) bool {
+	return a.len >= p.a.elements && b.len >= p.b.elements && c.len >= p.c.elements &&
+		extent.Apart(a.data, p.a.bytes, c.data, p.c.bytes) && extent.Apart(b.data, p.b.bytes, c.data, p.c.bytes)
+}
+
+// check returns what is wrong with a call's slices, if anything is.
+func (p *product) check(a, b, c slice) error {
+	slices, operands := [...]slice{a, b, c}, [...]*operand{&p.a, &p.b, &p.c}
+	for i, s := range slices {
+		if need := operands[i].elements; s.len < need {
+			return fmt.Errorf("jitgemm: len(%c) is %d, but must be at least %d", "abc"[i], s.len, need)
+		}
+	}
+	for i, s := range slices[:2] {
+		if extent.Overlap(s.data, operands[i].Extent, c.data, p.c.Extent) {
+			return fmt.Errorf("jitgemm: c shares elements with %c, but must not overlap it", "ab"[i])
+		}
+	}
+	return nil
+}
+
+// run checks the slices, and computes the product on whatever code it has so far.
+func (p *product) run(a, b, c slice, args *kernel.Args) error {
+	if !p.fits(a, b, c) {
+		if err := p.check(a, b, c); err != nil {
+			return err
+		}
+	}
+	if p.swapped {
+		a, b = b, a
+	}
+	return engine.Run(&p.request, p.threads, a.data, b.data, c.data, args)
+}

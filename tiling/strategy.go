@@ -1,0 +1,175 @@
+package tiling
+
+import (
+	"math"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/portable"
+)
+
+// direct makes the whole product one kernel.
+func (m *model) direct(b *kernel.Blocking) (declined string) {
+	outer := m.form == kernel.Outer
+	// The widest strip of B, in units, that fits on the stack.
+	stageable := kernel.StageBytes / max(1, m.K*m.width)
+	transposed := outer && m.B.Layout == kernel.ByColumn
+	switch {
+	case m.portable():
+		return "the level generates no code"
+	case m.AnyM || m.B.Layout == kernel.Panels:
+		return "B is packed for any M"
+	case m.K > m.chunk():
+		return "K is longer than one chunk"
+	case m.cycles() > m.callCycles() || max(m.M, m.N) > math.MaxInt16:
+		return "one call would run too long"
+	case m.bytes() > float64(m.machine.L2)*l2Share:
+		return "the operands do not stay in L2"
+	case !m.bakeable():
+		return "the strides are too long to bake in"
+	case outer && m.convertsA() || !outer && m.B.Layout != kernel.ByColumn:
+		return "an operand must be packed first"
+	case transposed && stageable < min(2, ceilDiv(m.N, m.lanes)):
+		return "a transposed strip of B does not fit on the stack"
+	case transposed && m.Batch == kernel.Reduce:
+		return "each B of the sum must be transposed"
+	}
+
+	m.start(kernel.Direct, b)
+	k := &b.Kernel
+	k.K, k.LDA, k.LDB, k.LDC = int32(m.K), int32(m.LDA), int32(m.LDB), int32(m.LDC)
+	k.Batch = m.Batch
+	k.Staged = transposed || outer && m.Batch != kernel.Reduce && m.M > streamedRows && stageable >= 2 && aliases(m.LDB, m.K)
+	widest := math.MaxInt
+	if k.Staged {
+		widest = stageable
+	}
+	m.chooseStrips(b, widest)
+	k.Unroll = m.bakedUnroll(b)
+	b.MC, b.NC, b.MaxThreads = m.M, m.N, 1
+	return ""
+}
+
+// convertsA reports whether the Outer form can't multiply A as it lies.
+func (m *model) convertsA() bool { return m.A.Type != m.arith.A || m.group > 1 }
+
+// aliases reports whether so many lines, a stride apart, crowd each other out of L1.
+func aliases(stride, lines int) bool {
+	sets := aliasBytes / min(max(stride&-stride, kernel.CacheLine), aliasBytes)
+	return stride > kernel.CacheLine && lines > sets*setWays/2
+}
+
+// dot keeps the smaller operand in cache, and reads the larger one once.
+func (m *model) dot(b *kernel.Blocking) (declined string) {
+	if m.form != kernel.Dot {
+		return "vectors along N waste less"
+	}
+	m.start(kernel.DotTiles, b)
+	if b.PackB = m.B.Layout != kernel.ByColumn; b.PackB {
+		b.Kernel.B.Layout = kernel.ByColumn
+	}
+	m.chooseTile(b, 1)
+	b.Kernel.RowsFirst = m.M > m.N
+	b.MC, b.NC = m.M, m.N
+	if b.PackB {
+		b.NC = m.packedCols(b)
+	}
+	m.bound(b)
+	return ""
+}
+
+// streamed reads B where it lies: either it is small enough to stay in cache,
+// or C has too few rows to repay packing it.
+func (m *model) streamed(b *kernel.Blocking) (declined string) {
+	depth := min(m.K, m.chunk())
+	small := float64(depth)*float64(m.N*m.B.Type.Size()) <= float64(m.machine.L1) && !aliases(m.LDB, depth/2)
+	switch {
+	case m.B.Layout != kernel.ByRow && (!m.portable() || m.B.Layout == kernel.Panels):
+		return "the rows of B are not contiguous"
+	case m.group > 1 || m.portable() && m.B.Type != m.arith.B:
+		return "B must be packed to be multiplied"
+	case !small && m.M > streamedRows:
+		return "enough rows share B to repay packing it"
+	}
+
+	m.start(kernel.Streamed, b)
+	if !small && m.K > streamedDepth {
+		b.KC = streamedDepth
+	}
+	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn && m.N > 4*m.lanes && aliases(m.LDA, min(b.KC, m.K)), b)
+	m.chooseTile(b, 1)
+	b.Kernel.RowsFirst = small
+	b.MC, b.NC = m.M, m.N
+	m.bound(b)
+	return ""
+}
+
+// blocked packs a block of B into panels that stay in L2, and passes the rows
+// of A over it. A tile's rows of A stay in L1, so A is packed only if it must be.
+func (m *model) blocked(b *kernel.Blocking) {
+	m.start(kernel.Blocked, b)
+	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn, b)
+	k := &b.Kernel
+	if b.PackB = m.B.Layout != kernel.Panels; b.PackB {
+		m.chooseTile(b, 1)
+		k.B.Type, k.B.Layout, k.Panel = m.arith.B, kernel.Panels, int16(b.Cols)
+	} else {
+		k.Panel = int16(Panel(&m.machine.Target))
+		m.chooseTile(b, ceilDiv(int(k.Panel), m.lanes))
+	}
+	k.RowsFirst = true
+	k.Prefetch = kernel.TileOfC
+	b.MC, b.NC = m.M, m.packedCols(b)
+	m.bound(b)
+}
+
+// Panel returns the columns in a panel of a B that is packed for any M: two
+// vectors, and at least a cache line. A wider tile reads several panels.
+func Panel(t *kernel.Target) int {
+	if t.Level == kernel.Portable {
+		return portable.Panel
+	}
+	return max(2*t.VectorBytes, kernel.CacheLine) / kernel.F32.Size()
+}
+
+func (m *model) packAIf(pack bool, b *kernel.Blocking) {
+	if b.PackA = pack; pack {
+		b.Kernel.A.Type, b.Kernel.A.Layout = m.arith.A, kernel.ByRow
+	}
+}
+
+// packedCols returns how many columns of B to hold in L2.
+func (m *model) packedCols(b *kernel.Blocking) int {
+	column := max(1, min(b.KC, m.K)) * b.Kernel.B.Type.Size()
+	return int(float64(m.machine.L2)*l2Share) / column
+}
+
+// bound shrinks the blocks until the workspace and the length of a call are
+// within their limits, and makes them whole numbers of tiles.
+func (m *model) bound(b *kernel.Blocking) {
+	depth, accSize := max(1, min(b.KC, m.K)), m.arith.Acc.Size()
+	workspace := min(int(float64(m.machine.L3)*l3Share), maxWorkspace)
+	if b.KC < min(b.Chunk, m.K) {
+		workspace = m.machine.L2 / 4 // carried sums are visited all the time
+	}
+	if b.PackA {
+		b.MB = even(m.M, workspace/(depth*m.arith.A.Size()), b.Rows)
+	}
+	if b.Indirect || b.KC < min(b.Chunk, m.K) {
+		b.MB = even(m.M, min(b.MB, workspace/(accSize*min(b.NC, m.N, 16*b.Cols))), b.Rows)
+		b.NB = even(m.N, workspace/(accSize*b.MB), b.Cols)
+	}
+
+	// Tiles in one call. The inner loop gets its full length first.
+	tile := float64(b.Rows*b.Cols) * b.Cycles / (float64(m.M) * float64(m.N)) * float64(depth) / float64(max(m.K, 1))
+	tiles := max(1, int(m.callCycles()/2/max(tile, 1)))
+	if b.Kernel.RowsFirst {
+		b.NC = even(min(b.NB, m.N), min(b.NC, tiles*b.Cols), b.Cols)
+		b.MC = multiple(tiles*b.Cols/b.NC*b.Rows, b.Rows)
+	} else {
+		b.MC = even(min(b.MB, m.M), min(b.MC+b.Rows-1, tiles*b.Rows), b.Rows)
+		b.NC = multiple(min(b.NC+b.Cols-1, tiles*b.Rows/b.MC*b.Cols), b.Cols)
+	}
+	if m.K <= bakedDepth && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
+		b.BakedUnroll = m.bakedUnroll(b)
+	}
+}

@@ -1,0 +1,162 @@
+package tiling
+
+import (
+	"math"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/portable"
+)
+
+// A tile is measured here in rows by units. A unit is what takes one register
+// in each row: a vector of columns, or in the Dot form a single column.
+
+// unit returns the columns in a unit.
+func (m *model) unit() int {
+	if m.form == kernel.Dot {
+		return 1
+	}
+	return m.lanes
+}
+
+// height returns the most rows that the registers allow a tile of the given
+// units, or 0. It mirrors how the generator assigns them.
+func (m *model) height(units int, a kernel.Layout) int {
+	free, ghost, parts := m.machine.Vectors, 0, m.arith.Acc.Parts()
+	if m.arith.Scratch {
+		free--
+	}
+	if m.arith.Flips(m.A.Type) {
+		free, ghost = free-1, 1
+	}
+	perRow := units
+	if m.form == kernel.Dot {
+		perRow *= parts * m.ways()
+	} else if parts == 2 {
+		free-- // the signs that multiply by i
+	}
+
+	for rows := min(maxRows, (m.machine.Vectors-finishVectors)/perRow-ghost); rows > 0; rows-- {
+		operands := min(rows, units) + 1 // one side is held, and the other passes through
+		switch {
+		case m.form == kernel.Dot && parts == 2:
+			operands = rows + 1
+		case m.form == kernel.Outer && m.machine.ByLane && a == kernel.ByRow:
+			operands = rows + min(units, 2)
+		case m.form == kernel.Outer && m.machine.ByLane:
+			operands = ceilDiv(rows, m.lanes) + min(units, 2)
+		}
+		// In the Dot form both operands have a pointer for every few lines.
+		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= maxRows-2) {
+			return rows
+		}
+	}
+	return 0
+}
+
+// tileCost estimates the half cycles that a tile takes over depth steps.
+func (m *model) tileCost(rows, units, steps int) int {
+	const loadShare = 16 // a load costs 1/16 of a multiply even when it is hidden
+	loads := rows + units
+	step := max(rows*units, loads, chains)*loadShare + loads + units
+	return step*steps/loadShare + 2*(rows*units+tileCycles)
+}
+
+// steps returns the steps of K that a tile takes at one go.
+func (m *model) steps() int {
+	depth := m.group
+	if m.form == kernel.Dot {
+		depth *= m.lanes
+	}
+	return max(1, ceilDiv(min(m.K, m.chunk()), depth)) * m.arith.Acc.Parts()
+}
+
+// chooseTile picks the one tile that, with the smaller ones at the bottom and
+// right edges, covers C the fastest. Its units are a multiple of stride.
+func (m *model) chooseTile(b *kernel.Blocking, stride int) {
+	if m.portable() {
+		b.Rows, b.Cols = portable.Rows, portable.Panel
+		return
+	}
+	// A few hundred rows and columns decide as well as all of them, and cannot overflow.
+	const enough = 720
+	rows, units, steps := min(m.M, enough), min(ceilDiv(m.N, m.unit()), enough), m.steps()
+	best := math.MaxInt
+	for u := stride; u < units+stride; u += stride {
+		limit := m.height(u, b.Kernel.A.Layout)
+		if limit == 0 || limit < min(rows, 3) && u > stride {
+			break
+		}
+		r := ceilDiv(rows, ceilDiv(rows, limit))
+		column := func(u int) int {
+			cost := rows / r * m.tileCost(r, u, steps)
+			if rest := rows % r; rest > 0 {
+				cost += m.tileCost(rest, u, steps)
+			}
+			return cost
+		}
+		cost := units / u * column(u)
+		if rest := units % u; rest > 0 {
+			cost += column(rest)
+		}
+		if cost < best {
+			best, b.Rows, b.Cols = cost, r, u*m.unit()
+		}
+	}
+}
+
+// nearEqual cuts n into as few parts as limit allows, none more than one longer than another.
+func nearEqual(n, limit int) [2]kernel.Run {
+	parts := ceilDiv(n, limit)
+	size, longer := n/parts, n%parts
+	runs := [2]kernel.Run{{Count: int16(longer), Size: int16(size + 1)}, {Count: int16(parts - longer), Size: int16(size)}}
+	if longer == 0 {
+		runs[0] = kernel.Run{}
+	}
+	return runs
+}
+
+// chooseStrips cuts the whole of C into near-equal tiles at most widest units
+// wide, so that no edge is left to a tile too small to run at speed.
+func (m *model) chooseStrips(b *kernel.Blocking, widest int) {
+	units, steps := ceilDiv(m.N, m.unit()), m.steps()
+	best := math.MaxInt
+	for u := 1; u <= min(units, widest) && m.height(u, m.A.Layout) > 0; u++ {
+		var strips [3]kernel.Strip
+		cost := 0
+		for i, cols := range nearEqual(units, u) {
+			if cols.Count == 0 {
+				continue
+			}
+			strips[i].Rows = nearEqual(m.M, m.height(int(cols.Size), m.A.Layout))
+			for _, rows := range strips[i].Rows {
+				cost += int(cols.Count) * int(rows.Count) * m.tileCost(int(rows.Size), int(cols.Size), steps)
+			}
+			strips[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
+		}
+		if cost < best {
+			best, b.Kernel.Tiles = cost, strips
+		}
+	}
+
+	// The last strip is short by whatever the last vector lacks.
+	strips := &b.Kernel.Tiles
+	if short := int16(units*m.unit() - m.N); short > 0 {
+		strips[2] = strips[1]
+		strips[2].Cols = kernel.Run{Count: 1, Size: strips[1].Cols.Size - short}
+		strips[1].Cols.Count--
+	}
+	for _, s := range strips {
+		if s.Cols.Count > 0 && b.Cols == 0 {
+			b.Rows, b.Cols = int(max(s.Rows[0].Size, s.Rows[1].Size)), int(s.Cols.Size)
+		}
+	}
+}
+
+// bakedUnroll returns the unrolling for a kernel that has K baked in.
+func (m *model) bakedUnroll(b *kernel.Blocking) uint8 {
+	steps := m.steps()
+	if b.Kernel.Ways > 1 || steps*b.Rows*ceilDiv(b.Cols, m.unit()) > straightMultiplies {
+		return b.Kernel.Unroll
+	}
+	return uint8(steps)
+}

@@ -1,0 +1,130 @@
+// Package tiling is the performance model: pure functions from a problem and a
+// machine to a register tile, cache blocks, packing and a split among threads.
+//
+// The package serves jitgemm itself: the types that it takes are internal.
+package tiling
+
+import "github.com/jitgemm/jitgemm/internal/kernel"
+
+// model holds a problem, a machine, and what follows from them alone.
+type model struct {
+	*kernel.Problem
+	machine *kernel.Machine
+	arith   kernel.Arithmetic
+
+	form  kernel.Form
+	width int // bytes in a vector
+	lanes int // elements of C in a vector
+	group int // elements of K in a step
+}
+
+// Fit offers a problem to a strategy. It fills in b and returns "", or returns
+// why the strategy declines. Blocked takes everything.
+func Fit(s kernel.Strategy, p *kernel.Problem, machine *kernel.Machine, b *kernel.Blocking) (declined string) {
+	if s == kernel.Scale {
+		if p.M > 0 && p.N > 0 && p.Alpha != kernel.Zero && (p.K > 0 || p.Epilogue.Len() > 0) {
+			return "there is something to multiply"
+		}
+		*b = kernel.Blocking{Strategy: s, MaxThreads: 1}
+		return ""
+	}
+
+	m := newModel(p, machine)
+	switch s {
+	case kernel.Direct:
+		declined = m.direct(b)
+	case kernel.DotTiles:
+		declined = m.dot(b)
+	case kernel.Streamed:
+		declined = m.streamed(b)
+	default:
+		m.blocked(b)
+	}
+	return declined
+}
+
+func newModel(p *kernel.Problem, machine *kernel.Machine) model {
+	m := model{Problem: p, machine: machine, arith: machine.Arithmetic(p.A.Type, p.B.Type), width: machine.VectorBytes}
+	m.group = int(m.arith.Group)
+	m.lanes = max(1, m.width/m.arith.Acc.Size())
+	if m.prefersDot() {
+		m.form = kernel.Dot
+		return m
+	}
+	// A narrow C takes narrow vectors, which changes no sum.
+	for m.width > minVectorBytes && p.N <= m.lanes/2 {
+		m.width, m.lanes = m.width/2, m.lanes/2
+	}
+	return m
+}
+
+// start fills in what every strategy sets alike.
+func (m *model) start(s kernel.Strategy, b *kernel.Blocking) {
+	*b = kernel.Blocking{Strategy: s, MB: m.M, NB: m.N, Chunk: m.chunk(), Cycles: m.cycles()}
+	b.KC, b.Segment = b.Chunk, m.segment(b.Chunk)
+	b.Indirect = b.Segment < m.K || m.K > b.Chunk && (m.C != m.arith.Acc || m.Epilogue.Len() > 0)
+	b.MaxThreads = int(min(max(b.Cycles/m.threadCycles(), 1), maxThreads))
+
+	k := &b.Kernel
+	k.K, k.LDA, k.LDB, k.LDC = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic
+	k.Level, k.Form, k.Width = m.machine.Level, m.form, uint8(m.width)
+	k.A, k.B, k.C = m.A, m.B, kernel.Matrix{Type: m.C}
+	k.Arithmetic, k.Flipped = m.arith, m.arith.Flips(m.A.Type)
+	k.Alpha, k.Beta, k.Epilogue = m.Alpha, m.Beta, m.Epilogue
+	k.Unroll, k.Fused = outerUnroll, m.Reproducible && m.portable()
+	if m.form == kernel.Dot {
+		k.Ways = uint8(m.ways())
+		k.Unroll = max(k.Ways, dotUnroll)
+		k.Tail = uint8(m.K % (m.lanes * m.group))
+	}
+}
+
+func (m *model) portable() bool { return m.machine.Level == kernel.Portable }
+
+// cycles estimates one thread's time: the longer of the arithmetic and of
+// reading each operand once from a distant cache.
+func (m *model) cycles() float64 {
+	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
+	if m.form == kernel.Dot {
+		cols /= float64(m.lanes)
+	} else {
+		cols = float64(ceilDiv(m.N, m.lanes))
+	}
+	multiplies := rows * cols * depth * float64(m.arith.Acc.Parts()) / float64(m.group)
+	if m.portable() {
+		multiplies *= portableSlowdown
+	}
+	return max(multiplies/multipliesPerCycle, m.bytes()/bytesPerCycle)
+}
+
+// bytes returns the size of the three operands.
+func (m *model) bytes() float64 {
+	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
+	return rows*depth*float64(m.A.Type.Size()) + depth*cols*float64(m.B.Type.Size()) + rows*cols*float64(m.C.Size())
+}
+
+// callCycles and threadCycles shrink with a very small cache, which is how
+// tests reach the block loops and the workers with small matrices.
+func (m *model) callCycles() float64   { return min(maxCallCycles, float64(m.machine.L2)) }
+func (m *model) threadCycles() float64 { return m.callCycles() * threadShare }
+
+// bakeable reports whether every offset into the operands fits in a displacement.
+func (m *model) bakeable() bool {
+	lines := float64(max(m.M, m.N, m.K))
+	return lines*float64(max(m.LDA, m.LDB, m.LDC)) < maxBakedBytes
+}
+
+func ceilDiv(a, b int) int { return int((uint(a) + uint(b) - 1) / uint(b)) }
+
+// multiple rounds n down to a multiple of unit, but not to zero.
+func multiple(n, unit int) int { return max(n/unit, 1) * unit }
+
+// even returns the smallest multiple of unit that cuts n into as few pieces as
+// limit does, so that the last piece is no sliver.
+func even(n, limit, unit int) int {
+	limit = multiple(limit, unit)
+	if n > limit {
+		n = ceilDiv(n, ceilDiv(n, limit))
+	}
+	return ceilDiv(n, unit) * unit
+}

@@ -1,0 +1,71 @@
+package tiling
+
+// The numbers that change speed and never a result. Those that fix the order of
+// summation are in order.go. "Measured" means on an AMD Zen 3 with bench/.
+
+// A core, as the model sees it. Zen, Skylake and Neoverse N1 all agree.
+const (
+	multipliesPerCycle = 2 // vector multiply-adds
+	// chains is how many independent sums keep the multipliers busy: two
+	// pipes, four cycles deep.
+	chains = 8
+	// bytesPerCycle is what streams in from the last cache (measured).
+	bytesPerCycle = 12
+	// portableSlowdown is how much longer compiled Go takes for a multiply-add.
+	portableSlowdown = 3
+	// aliasBytes is the distance at which addresses compete for a set of L1,
+	// and setWays how many such lines it can hold.
+	aliasBytes, setWays = 4096, 8
+
+	minVectorBytes = 16
+)
+
+// Calls and threads.
+const (
+	// maxCallCycles keeps one call into generated code, which the Go runtime
+	// cannot interrupt, near 100 µs at worst.
+	maxCallCycles = 200_000
+	// threadShare is the least work, as a share of the longest call, that repays
+	// waking another thread (measured).
+	threadShare = 0.5
+	maxThreads  = 1024
+	// unevenness is how much longer than its peers a task is expected to take
+	// on a slow or busy core. More makes for smaller tasks.
+	unevenness = 0.25
+	// packRows is the cost of packing a block of B, in rows of C computed from
+	// it, and readCols that of fetching a block of A, in vectors of C (measured).
+	packRows, readCols = 8, 1
+)
+
+// Kernels.
+const (
+	outerUnroll, dotUnroll = 4, 2
+	// straightMultiplies is the most multiplies in a tile whose K loop is
+	// unrolled completely. Beyond it, generation time grows and speed does not.
+	straightMultiplies = 160
+	// maxRows is the tallest tile whose rows the general registers can address.
+	maxRows = 12
+	// finishVectors is how many registers the finish of a tile needs.
+	finishVectors = 4
+	// tileCycles is what starting and finishing a tile costs beyond its stores.
+	tileCycles = 4
+	// maxBakedBytes keeps baked offsets well within a 32-bit displacement.
+	maxBakedBytes = 1 << 30
+	// bakedDepth is the K up to which loop overhead makes baking it worthwhile.
+	bakedDepth = 32
+)
+
+// Blocks.
+const (
+	// The packed block of B takes this share of L2, which leaves room for the
+	// rows of A and C that pass through (measured).
+	l2Share = 0.5
+	// Packed A, and sums that wait for their last chunk, each take at most this
+	// share of L3, and at most this many bytes.
+	l3Share, maxWorkspace = 0.125, 2 << 20
+	// streamedRows is the most rows of C for which packing B costs more than it saves.
+	streamedRows = 32
+	// streamedDepth is how many rows of a large B are read side by side: few
+	// enough for the hardware's prefetcher to follow (measured).
+	streamedDepth = 32
+)
