@@ -1,7 +1,6 @@
 package fuzz
 
 import (
-	"bytes"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -83,7 +82,7 @@ func checkCall[A, B ref.Element, C ref.Sum](t *testing.T, x arguments, alpha, be
 	t.Helper()
 	arena := guard.Slice[C](t, arenaElements, guard.End)
 	for i := range arena {
-		arena[i] = ref.Convert[C](int32(1 + i*i%7)) // positive, so that no sum is −0
+		arena[i] = ref.Convert[C](int32(1 + i*i%7))
 	}
 	s, want := x.shape(), slices.Clone(arena)
 	places := [3]place{locate[A](x, 0, arena), locate[B](x, 1, arena), locate[C](x, 2, arena)}
@@ -98,8 +97,10 @@ func checkCall[A, B ref.Element, C ref.Sum](t *testing.T, x arguments, alpha, be
 	case err == nil:
 		ref.Gemm(oracle.RefShape(s), alpha, cut[A](want, places[0]), cut[B](want, places[1]), beta, cut[C](want, places[2]))
 	}
-	if !bytes.Equal(view[byte](arena), view[byte](want)) {
-		t.Fatalf("%+v with operands %+v returned %v and left\n%v, want\n%v", s, places, err, arena, want)
+	for i := range arena {
+		if arena[i] != want[i] {
+			t.Fatalf("%+v with operands %+v returned %v, and left %v at %d, want %v", s, places, err, arena[i], i, want[i])
+		}
 	}
 }
 

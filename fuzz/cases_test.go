@@ -169,19 +169,19 @@ func TestSmallWorkStaysOnOneThread(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
 		plan, err := jitgemm.NewPlan[float32](jitgemm.Shape{M: 16, N: 16, K: 16}, 1, 0, jitgemm.MaxLevel(level), jitgemm.Threads(64))
 		must(t, err)
-		if c := choiceOf(t, plan); c.strategy != "direct" || c.threads != 1 {
-			t.Errorf("got %v, want direct on one thread", plan)
+		if c, want := choiceOf(t, plan), strategyOn(level, "direct"); c.strategy != want || c.threads != 1 {
+			t.Errorf("got %v, want %s on one thread", plan, want)
 		}
 	})
 }
 
 func TestVectorProductPacksNoMatrix(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
-		for trans, want := range map[jitgemm.Transpose]string{jitgemm.NoTrans: "dot", jitgemm.Trans: "streamed"} {
+		for trans, strategy := range map[jitgemm.Transpose]string{jitgemm.NoTrans: "dot", jitgemm.Trans: "streamed"} {
 			s := jitgemm.Shape{M: 4000, N: 1, K: 2000, TransA: trans}
 			plan, err := jitgemm.NewPlan[float64](s, 1, 0, jitgemm.MaxLevel(level), jitgemm.Threads(2))
 			must(t, err)
-			if c := choiceOf(t, plan); c.strategy != want || c.threads != 2 {
+			if c, want := choiceOf(t, plan), strategyOn(level, strategy); c.strategy != want || c.threads != 2 {
 				t.Errorf("got %v, want %s on two threads", plan, want)
 			}
 		}

@@ -45,7 +45,7 @@ func FuzzReproducible(f *testing.F) {
 
 // workloadHash was recorded on avx2, and every level of every platform must
 // match it. A change to it breaks the promise that Reproducible makes.
-const workloadHash = "unrecorded"
+const workloadHash = "2cfc32fc2eb75e789d7d92f404f2d1321ffb03450af2ab9e6348cc2d13148ab8"
 
 func TestReproducibleHash(t *testing.T) {
 	workload := []oracle.Case{

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -16,6 +17,15 @@ import (
 	"github.com/jitgemm/jitgemm/internal/testlevel"
 	"github.com/jitgemm/jitgemm/isa"
 )
+
+// The pool hands out no more threads than GOMAXPROCS, which is 1 in some emulators.
+func TestMain(m *testing.M) {
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), maxThreads))
+	m.Run()
+}
+
+// maxThreads is the most that a route asks for.
+const maxThreads = 8
 
 // tinyCaches make blocks, and the work that is worth a thread, so small that
 // matrices of a few dozen rows reach every loop.
@@ -115,6 +125,15 @@ func choiceOf(t *testing.T, plan fmt.Stringer) choice {
 		return n
 	}
 	return choice{words[1], words[2], number(words[3]), number(words[4]), number(words[5]), number(words[6])}
+}
+
+// strategyOn returns what a level does in place of a strategy. The portable
+// level has no baked kernels and no vectors along K, and streams instead.
+func strategyOn(level jitgemm.Level, strategy string) string {
+	if level == kernel.Portable && (strategy == "direct" || strategy == "dot") {
+		return "streamed"
+	}
+	return strategy
 }
 
 // against puts an operand next to a guard page, with poison on its other side.

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/jitgemm/jitgemm"
@@ -81,7 +82,7 @@ func vary(r recipe, random *rand.Rand) recipe {
 	r.Beta = [...]uint8{0, 0, 1, 1, 2, 3, 4, 5, 6}[draw(9)]
 	// Only random data shows a change in the order of summation, so half is random.
 	r.Data = [...]uint8{draw(oracle.NumData), uint8(oracle.Random), draw(oracle.NumData)}[draw(3)]
-	r.Threads, r.Seed = draw(6), draw(256)
+	r.Threads, r.Seed = draw(maxThreads-2), draw(256)
 	if !testing.Short() {
 		r.Caches = draw(4) / 3
 	}
@@ -149,6 +150,9 @@ func TestSeedsReachEverything(t *testing.T) {
 			}
 		}
 		for _, feature := range wanted {
+			if strategy, _, _ := strings.Cut(feature, " "); strategyOn(level, strategy) != strategy {
+				continue
+			}
 			if !reached[feature] {
 				t.Errorf("no seed reaches %q", feature)
 			}
