@@ -9,6 +9,7 @@ package cache
 import (
 	"sync"
 	"sync/atomic"
+	"unsafe"
 )
 
 // Cache holds values of type V. It is safe for concurrent use.
@@ -55,6 +56,37 @@ func New[K comparable, V any](maxBytes int64) *Cache[K, V] {
 
 // Get returns the value for key, or nil if there is none.
 func (c *Cache[K, V]) Get(hash uint64, key *K) *V {
+	// A repeated hit is nearly always in its first slot, on a key with the very
+	// same bits. That case makes no call, whereas == on a large key does, and
+	// costs more than all the rest. Every other case is left to probe.
+	t := c.table.Load()
+	e := t.slots[t.home(hash)].Load()
+	size := unsafe.Sizeof(*key)
+	if e == nil || e.hash != hash || !e.used.Load() || size < blockBytes || unsafe.Alignof(*key) < unsafe.Alignof(block{}) {
+		return c.probe(hash, key)
+	}
+	x, y := unsafe.Pointer(&e.key), unsafe.Pointer(key)
+	for at := uintptr(0); at < size-blockBytes; at += blockBytes {
+		if *blockAt(x, at) != *blockAt(y, at) {
+			return c.probe(hash, key)
+		}
+	}
+	if *blockAt(x, size-blockBytes) != *blockAt(y, size-blockBytes) {
+		return c.probe(hash, key)
+	}
+	c.hits.increment()
+	return e.value
+}
+
+// A block is the longest array of words that the compiler compares in line.
+type block [4]uintptr
+
+const blockBytes = unsafe.Sizeof(block{})
+
+func blockAt(p unsafe.Pointer, offset uintptr) *block { return (*block)(unsafe.Add(p, offset)) }
+
+// probe is Get without shortcuts.
+func (c *Cache[K, V]) probe(hash uint64, key *K) *V {
 	t := c.table.Load()
 	for i := t.home(hash); ; i = t.next(i) {
 		e := t.slots[i].Load()

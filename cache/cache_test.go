@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"runtime"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -50,6 +51,25 @@ func TestHitsAndMisses(t *testing.T) {
 	}
 	if s := c.Stats(); s != (Stats{Entries: n, Bytes: s.Bytes, Hits: 2 * n, Misses: n}) {
 		t.Errorf("got %+v", s)
+	}
+}
+
+// Hot keys are compared by their bits first, which must agree with ==.
+func TestHotKeysCompareByValue(t *testing.T) {
+	type wide struct {
+		name  string
+		words [9]uint64
+	}
+	c, k := New[wide, int](1<<20), wide{name: "name"}
+	v, _ := c.Load(0, &k, func() (*int, int, error) { return new(1), 8, nil })
+	if c.Get(0, &k) != v || c.Get(0, &wide{name: strings.Clone(k.name)}) != v {
+		t.Error("an equal key missed")
+	}
+	for i := range k.words {
+		other := k
+		if other.words[i] = 1 << 63; c.Get(0, &other) != nil {
+			t.Errorf("a key that differs in word %d hit", i)
+		}
 	}
 }
 
@@ -201,8 +221,9 @@ func BenchmarkGet(b *testing.B) {
 	c := New[key, uint64](1 << 20)
 	load(b, c, 1, 0)
 	b.RunParallel(func(pb *testing.PB) {
-		k := key{1}
+		var k key
 		for pb.Next() {
+			k[0] = 1 // callers build their key just before they look it up
 			c.Get(k.hash(), &k)
 		}
 	})
