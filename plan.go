@@ -24,6 +24,7 @@ type plan struct {
 	product
 	schedule *engine.Schedule
 	args     kernel.Args
+	batches  engine.Batches
 }
 
 // NewPlan plans C = alpha·op(A)·op(B) + beta·C, and warms Gemm for the same

@@ -11,6 +11,7 @@ import (
 var binaryActions = [...]kernel.Op{
 	kernel.Plus:    kernel.Add,
 	kernel.Times:   kernel.Mul,
+	kernel.Over:    kernel.Div,
 	kernel.AtLeast: kernel.Max,
 	kernel.AtMost:  kernel.Min,
 }
@@ -24,7 +25,7 @@ func (g *generator) epilogue(t *tile) {
 		}
 		g.note("epilogue step %d", i)
 		switch step.Action {
-		case kernel.Plus, kernel.Times, kernel.AtLeast, kernel.AtMost:
+		case kernel.Plus, kernel.Times, kernel.Over, kernel.AtLeast, kernel.AtMost:
 			g.applyOperand(t, binaryActions[step.Action], step.Axis, g.operandOfStep(i))
 		case kernel.Hold: // read by the next step
 		case kernel.LessProduct:
@@ -45,6 +46,10 @@ func (g *generator) applyOperand(t *tile, op kernel.Op, axis kernel.Axis, y *mat
 	switch axis {
 	case kernel.PerElement:
 		g.combine(t, op, y)
+	case kernel.Whole:
+		value := g.vec()
+		g.Broadcast(value, y.ld.at, y.Type.Size())
+		t.each(func(sum kernel.Vec) { g.Binary(op, t.lane, sum, sum, value) })
 	case kernel.PerRow:
 		g.eachRowValue(t, y, func(row []kernel.Vec, value kernel.Vec) {
 			for _, sum := range row {

@@ -80,7 +80,7 @@ func (m *model) ways() int {
 
 // segment returns the elements of K that are summed apart from the others.
 func (m *model) segment(chunk int) int {
-	if m.Reproducible || m.AnyM || m.K < 2*minSegment || m.M > maxSplitElements/m.N {
+	if m.Reproducible || m.B.Layout == kernel.Panels || m.Epilogue.HasZeroPoints() || m.K < 2*minSegment || m.M > maxSplitElements/m.N {
 		return m.K
 	}
 	return ceilDiv(max(minSegment, ceilDiv(m.K, maxSegments)), chunk) * chunk

@@ -16,8 +16,10 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	switch {
 	case m.portable():
 		return "the level generates no code"
-	case m.AnyM || m.B.Layout == kernel.Panels:
+	case m.B.Layout == kernel.Panels:
 		return "B is packed for any M"
+	case m.Epilogue.HasZeroPoints():
+		return "the zero points need sums of the operands"
 	case m.K > m.chunk():
 		return "K is longer than one chunk"
 	case m.cycles() > m.callCycles() || max(m.M, m.N) > math.MaxInt16:
@@ -122,6 +124,9 @@ func (m *model) blocked(b *kernel.Blocking) {
 	m.bound(b)
 }
 
+// FewRows is the M beyond which a B that is packed for any M has one tile for all.
+const FewRows = 2 * maxRows
+
 // Panel returns the columns in a panel of a B that is packed for any M: two
 // vectors, and at least a cache line. A wider tile reads several panels.
 func Panel(t *kernel.Target) int {
@@ -154,7 +159,7 @@ func (m *model) bound(b *kernel.Blocking) {
 	if b.PackA {
 		b.MB = even(m.M, workspace/(depth*m.arith.A.Size()), b.Rows)
 	}
-	if b.Indirect || b.KC < min(b.Chunk, m.K) {
+	if b.Indirect || m.Epilogue.HasZeroPoints() || b.KC < min(b.Chunk, m.K) {
 		b.MB = even(m.M, min(b.MB, workspace/(accSize*min(b.NC, m.N, 16*b.Cols))), b.Rows)
 		b.NB = even(m.N, workspace/(accSize*b.MB), b.Cols)
 	}

@@ -80,6 +80,9 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 	// A few hundred rows and columns decide as well as all of them, and cannot overflow.
 	const enough = 720
 	rows, units, steps := min(m.M, enough), min(ceilDiv(m.N, m.unit()), enough), m.steps()
+	if m.B.Layout == kernel.Panels && rows > FewRows {
+		rows = enough
+	}
 	best := math.MaxInt
 	for u := stride; u < units+stride; u += stride {
 		limit := m.height(u, b.Kernel.A.Layout)

@@ -74,6 +74,7 @@ type pass struct {
 	a, b, out         kernel.Operand
 	outType           kernel.Type
 	carry, sums       kernel.Operand
+	steps             [kernel.MaxSteps]kernel.Operand
 	firstColumn, last int // the columns that b covers
 }
 
@@ -81,12 +82,21 @@ type pass struct {
 func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums kernel.Operand) {
 	panel := int(s.Kernel.Panel)
 	p := pass{box: block, carry: s.space.carry.in(space), sums: sums}
-	for end := block.k + block.depth; p.k == block.k || p.k < end; p.k += s.KC {
+	s.Epilogue.Move(&p.steps, &o.steps, block.i, block.j)
+	if s.Epilogue.HasZeroPoints() {
+		s.zeroPoints(&p.steps, o, block, s.space.zeroPoints.in(space))
+	}
+	if s.K == 0 { // only the epilogue has anything to do
+		p.last = p.n
+		s.enter(&p, o, toC)
+		s.runTilesOf(&p, o)
+	}
+	for end := block.k + block.depth; p.k < end; p.k += s.KC {
 		p.depth = min(s.KC, end-p.k)
 		s.enter(&p, o, s.phaseAt(p.k))
 
 		p.a = kernel.Operand{Data: o.a, Stride: s.LDA}.At(s.A, p.i, p.k, 0)
-		if s.PackA && p.depth > 0 {
+		if s.PackA {
 			packed := s.space.a.in(space)
 			s.packA.run(packed, p.a, p.depth, p.m)
 			p.a = packed
@@ -94,7 +104,7 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 		for p.firstColumn = 0; p.firstColumn < p.n; p.firstColumn = p.last {
 			p.last = p.firstColumn + min(s.NC, p.n-p.firstColumn)
 			p.b = kernel.Operand{Data: o.b, Stride: s.LDB}.At(s.B, p.k, p.j+p.firstColumn, panel)
-			if s.PackB && p.depth > 0 {
+			if s.PackB {
 				packed := s.space.b.in(space)
 				s.packB.run(packed, p.b, p.depth, p.last-p.firstColumn)
 				p.b = packed
@@ -136,7 +146,7 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 		if k.spec.Sums {
 			args.Sums = s.sumsAt(p.sums, i, j)
 		}
-		k.spec.Epilogue.Move(&steps, &o.steps, p.i+i, p.j+j)
+		k.spec.Epilogue.Move(&steps, &p.steps, i, j)
 		k.call(a, b, p.out.At(kernel.Matrix{Type: p.outType}, i, j, 0).Data, &args)
 	}
 

@@ -95,7 +95,7 @@ func (j *job) joinSegments() {
 			addInto[int32](total.Data, next, count)
 		}
 	}
-	p := pass{box: box{m: s.M, n: s.N}, sums: total, last: s.N}
+	p := pass{box: box{m: s.M, n: s.N}, sums: total, steps: j.operands.steps, last: s.N}
 	s.enter(&p, &j.operands, sumsToC)
 	s.runTilesOf(&p, &j.operands)
 }

@@ -37,7 +37,7 @@ func runCold(r *Request, hash uint64, threads int, a, b, c unsafe.Pointer, args 
 	shared.shared = true
 	s := currentState().schedules.Get(hash, &shared)
 	switch {
-	case r.AnyM || s == nil && !heat.add(hash, planCost, keepCost):
+	case s == nil && !heat.add(hash, planCost, keepCost):
 		var passing Schedule
 		if err := passing.build(&shared); err != nil {
 			return err

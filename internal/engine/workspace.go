@@ -9,8 +9,8 @@ import (
 
 // layout places one thread's buffers in its workspace.
 type layout struct {
-	a, b, carry, sums region
-	bytes             int
+	a, b, carry, sums, zeroPoints region
+	bytes                         int
 }
 
 type region struct {
@@ -43,6 +43,9 @@ func (s *Schedule) newLayout() (l layout) {
 	if s.Indirect && s.Segment >= s.K {
 		l.sums = place(rows, spread(cols*s.Kernel.Arithmetic.Acc.Size()))
 	}
+	if s.Epilogue.HasZeroPoints() {
+		l.zeroPoints = place(len(kernel.ZeroPointSteps), max(rows, cols)*kernel.I32.Size())
+	}
 	return l
 }
 
@@ -63,8 +66,13 @@ func borrow(n int) (*workspace, unsafe.Pointer) {
 	if n += kernel.CacheLine; len(w.bytes) < n {
 		w.bytes = make([]byte, max(n, min(2*len(w.bytes), 2*n)))
 	}
-	start := unsafe.Pointer(unsafe.SliceData(w.bytes))
-	return w, unsafe.Add(start, -uintptr(start)%kernel.CacheLine)
+	return w, aligned(w.bytes)
+}
+
+// aligned returns the first address in b that starts a cache line.
+func aligned(b []byte) unsafe.Pointer {
+	start := unsafe.Pointer(unsafe.SliceData(b))
+	return unsafe.Add(start, -uintptr(start)%kernel.CacheLine)
 }
 
 func (w *workspace) release() { workspaces.Put(w) }

@@ -1,7 +1,7 @@
 package kernel
 
 // MaxSteps is the length of the longest epilogue.
-const MaxSteps = 12
+const MaxSteps = 14
 
 // Epilogue is what happens to a finished sum x on its way to C: the steps up to
 // the first whose Action is Done. Step i finds its operand y in Args.Operands[i].
@@ -31,11 +31,33 @@ func (e *Epilogue) Move(dst, whole *[MaxSteps]Operand, i, j int) {
 			col = 0
 		case PerColumn:
 			row = 0
-		case PerElement:
+		case PerElement, Whole:
 		}
-		dst[n] = whole[n].At(Matrix{Type: e[n].Type}, row, col, 0)
+		if dst[n] = whole[n]; dst[n].Data != nil {
+			dst[n] = dst[n].At(Matrix{Type: e[n].Type}, row, col, 0)
+		}
 	}
 }
+
+// ZeroPointSteps start the epilogue of a product with zero points. The caller's
+// operands for them are strided int32 vectors, or nil; the engine does the rest.
+var ZeroPointSteps = [...]Step{
+	SumsOfB:  {Hold, PerColumn, I32},
+	ZerosOfA: {LessProduct, PerRow, I32},
+	ZerosOfB: {Hold, PerColumn, I32},
+	SumsOfA:  {LessProduct, PerRow, I32},
+}
+
+// The operands of ZeroPointSteps.
+const (
+	SumsOfB  = iota // of its columns; the caller must give them if B is in Panels
+	ZerosOfA        // one for each row
+	ZerosOfB        // one for each column
+	SumsOfA         // the caller gives none
+)
+
+// HasZeroPoints reports whether e starts with ZeroPointSteps.
+func (e *Epilogue) HasZeroPoints() bool { return e[0].Action == Hold }
 
 // Step is one stage of an epilogue.
 type Step struct {
@@ -52,6 +74,7 @@ const (
 	Done    Action = iota
 	Plus           // x + y
 	Times          // x · y
+	Over           // x / y
 	AtLeast        // max(x, y)
 	AtMost         // min(x, y)
 	// Hold keeps a PerColumn I32 operand for the next step, a LessProduct.
@@ -74,4 +97,5 @@ const (
 	PerRow     Axis = iota // at i·Stride, so a stride of 0 gives one value for all
 	PerColumn              // at j·size
 	PerElement             // at i·Stride + j·size
+	Whole                  // a float32 whose bits are in Stride, so that it needs no memory
 )

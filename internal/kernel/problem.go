@@ -1,7 +1,7 @@
 package kernel
 
 // Problem is the signature of a product: C = alpha·A·B + beta·C, then the
-// Epilogue. It has been checked, and C is ByRow. Like Spec, it has no padding.
+// Epilogue. It has been checked, and C is ByRow.
 type Problem struct {
 	M, N, K       int
 	LDA, LDB, LDC int // in bytes; per column for Panels
@@ -12,9 +12,7 @@ type Problem struct {
 	// Reproducible asks for the one order of summation that every level shares.
 	Reproducible bool
 	Batch        Batch
-	// AnyM promises that the kernels will not depend on M beyond its last tiles.
-	AnyM     bool
-	Epilogue Epilogue
+	Epilogue     Epilogue
 }
 
 // Accumulator returns the type that the sums are kept in.

@@ -96,6 +96,9 @@ const (
 	Reduce
 )
 
+// Triangle is the set of traits of a kernel that works on a triangular matrix.
+type Triangle uint16
+
 // StageBytes is the scratch that a Staged kernel finds on the stack.
 const StageBytes = 16 << 10
 
@@ -119,6 +122,8 @@ type Spec struct {
 	// whatever their layouts.
 	Tiles [3]Strip
 	Panel int16 // columns in a panel, where an operand is in Panels
+
+	Triangle Triangle
 
 	Level Level
 	Form  Form

@@ -42,13 +42,16 @@ func apply[T lane](values []T, steps []kernel.Step, first int, data *operands, i
 			}
 			continue
 		}
-		load(operand, operandAt(steps[n], data[n], i, j))
+		whole := uint32(data[n].Stride)
+		load(operand, operandAt(steps[n], data[n], &whole, i, j))
 		for x, y := range operand {
 			switch action {
 			case kernel.Plus:
 				values[x] += y
 			case kernel.Times:
 				values[x] *= y
+			case kernel.Over:
+				values[x] /= y
 			case kernel.AtLeast:
 				values[x] = max(values[x], y)
 			case kernel.AtMost:
@@ -63,8 +66,10 @@ func apply[T lane](values []T, steps []kernel.Step, first int, data *operands, i
 }
 
 // operandAt returns the elements of a step's operand for row i, from column j on.
-func operandAt(step kernel.Step, m kernel.Operand, i, j int) vector {
+func operandAt(step kernel.Step, m kernel.Operand, whole *uint32, i, j int) vector {
 	switch step.Axis {
+	case kernel.Whole:
+		return vector{data: unsafe.Pointer(whole), typ: step.Type}
 	case kernel.PerRow:
 		return vector{data: unsafe.Add(m.Data, i*m.Stride), typ: step.Type}
 	case kernel.PerColumn:
