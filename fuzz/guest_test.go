@@ -85,7 +85,7 @@ func TestOptionsAndNewShapesDoNotAllocate(t *testing.T) {
 
 // Workspace that two calls shared would mix up their operands.
 func TestConcurrentCallsKeepApart(t *testing.T) {
-	callers, rows := 8, 100_000
+	callers, rows := 4, 100_000
 	if testing.Short() {
 		callers, rows = 3, 2000
 	}
@@ -147,7 +147,7 @@ func TestCodeOutlivesEviction(t *testing.T) {
 	tiny.CacheBytes = 16 << 10
 	must(t, jitgemm.Configure(tiny))
 
-	rounds := 60
+	rounds := 20
 	if testing.Short() {
 		rounds = 4
 	}

@@ -91,7 +91,7 @@ func (r recipe) sizes() (m, n, k int) {
 }
 
 func (r recipe) routes(level jitgemm.Level, extra ...jitgemm.Option) []route {
-	return routes(level, int(r.Caches)%len(tinyCaches), 2+int(r.Threads%(maxThreads-2)), extra...)
+	return routes(level, int(r.Caches)%len(tinyCaches), 2+int(r.Threads%6), extra...)
 }
 
 func (r recipe) offsets() (offsets [3]int) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -18,14 +19,13 @@ import (
 	"github.com/jitgemm/jitgemm/isa"
 )
 
-// The pool hands out no more threads than GOMAXPROCS, which is 1 in some emulators.
 func TestMain(m *testing.M) {
-	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), maxThreads))
+	// The pool hands out no more threads than GOMAXPROCS, which is 1 in some emulators.
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 4))
+	// With a small heap and short-lived operands, the default spends a third of the time collecting.
+	debug.SetGCPercent(800)
 	m.Run()
 }
-
-// maxThreads is the most that a route asks for.
-const maxThreads = 8
 
 // tinyCaches make blocks, and the work that is worth a thread, so small that
 // matrices of a few dozen rows reach every loop.

@@ -3,6 +3,7 @@ package fuzz
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,14 +19,14 @@ var landmarks = []recipe{
 	{M: 7, N: 19, K: 0}, // scale
 	{M: 1, N: 1, K: 1},
 	{M: 23, N: 23, K: 23},            // direct
-	{M: 5, N: 9, K: 530},             // direct, in chunks
+	{M: 5, N: 9, K: 250},             // direct, with a loop over K
 	{M: 1, N: 9, K: 131, TransB: 1},  // dot
 	{M: 150, N: 1, K: 99},            // dot, on threads
 	{M: 2, N: 1, K: 4133, TransB: 1}, // dot, in chunks
 	{M: 2, N: 211, K: 70},            // streamed
-	{M: 1, N: 75, K: 521},            // streamed, in chunks
-	{M: 53, N: 101, K: 37},           // blocked
-	{M: 29, N: 35, K: 515},           // blocked, in chunks
+	{M: 1, N: 35, K: 1031},           // streamed, in chunks
+	{M: 37, N: 83, K: 29},            // blocked
+	{M: 33, N: 17, K: 1027},          // blocked, in chunks
 	{M: 1, N: 2, K: 8301, TransB: 1}, // dot, with K split
 	{M: 3, N: 5, K: 8197, TransA: 1}, // K split
 }
@@ -82,7 +83,7 @@ func vary(r recipe, random *rand.Rand) recipe {
 	r.Beta = [...]uint8{0, 0, 1, 1, 2, 3, 4, 5, 6}[draw(9)]
 	// Only random data shows a change in the order of summation, so half is random.
 	r.Data = [...]uint8{draw(oracle.NumData), uint8(oracle.Random), draw(oracle.NumData)}[draw(3)]
-	r.Threads, r.Seed = draw(maxThreads-2), draw(256)
+	r.Threads, r.Seed = draw(6), draw(256)
 	if !testing.Short() {
 		r.Caches = draw(4) / 3
 	}
@@ -91,7 +92,7 @@ func vary(r recipe, random *rand.Rand) recipe {
 
 // From the engine's order of summation: the longest chunks of K, and where K is split.
 const (
-	longestChunk    = 512
+	longestChunk    = 1024
 	longestDotChunk = 4096
 	splitDepth      = 8192
 )
@@ -111,6 +112,7 @@ func features(s jitgemm.Shape, c choice) []string {
 		c.strategy + " in chunks":          !split && (s.K > longestDotChunk || !dot && s.K > longestChunk),
 		c.strategy + " on threads":         !split && c.threads > 1,
 		c.strategy + " with K split":       split && c.threads > 1,
+		"K split":                          split && c.threads > 1,
 		"K split in the outer form":        split && c.threads > 1 && !dot,
 		"several blocks of rows":           c.strategy == "blocked" && c.blockRows < rows,
 		"several blocks of columns":        c.strategy == "blocked" && c.blockCols < cols,
@@ -125,13 +127,12 @@ func features(s jitgemm.Shape, c choice) []string {
 
 // If tuning moves a threshold, the seeds must follow it or test less than they seem to.
 func TestSeedsReachEverything(t *testing.T) {
-	wanted := []string{
-		"scale", "direct", "dot", "streamed", "blocked",
-		"dot in chunks", "streamed in chunks", "blocked in chunks",
-		"dot on threads", "streamed on threads", "blocked on threads",
-		"dot with K split", "K split in the outer form",
-		"several blocks of rows", "several blocks of columns",
-	}
+	// Each type must reach these. The rest take the same path for every type, or are closed to some.
+	everyType := []string{"scale", "dot", "blocked", "blocked in chunks", "blocked on threads", "K split"}
+	wanted := append([]string{
+		"direct", "streamed", "dot in chunks", "streamed in chunks", "dot on threads", "streamed on threads",
+		"dot with K split", "K split in the outer form", "several blocks of rows", "several blocks of columns",
+	}, everyType...)
 	for width := range lanes {
 		wanted = append(wanted, fmt.Sprint("edge of ", width))
 	}
@@ -156,9 +157,10 @@ func TestSeedsReachEverything(t *testing.T) {
 			if !reached[feature] {
 				t.Errorf("no seed reaches %q", feature)
 			}
-			for _, name := range []string{"f32", "f64"} {
-				if !testing.Short() && !reached[name+" "+feature] {
-					t.Errorf("no %s seed reaches %q", name, feature)
+			for _, types := range oracle.All {
+				needed := slices.Contains(everyType, feature) || types.Name == "f32" || types.Name == "f64"
+				if needed && !testing.Short() && !reached[types.Name+" "+feature] {
+					t.Errorf("no %s seed reaches %q", types.Name, feature)
 				}
 			}
 		}
