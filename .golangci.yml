@@ -5,6 +5,7 @@ run:
 
 linters:
   default: standard
+  # Not unconvert: a float conversion that looks needless is how Go forbids a fused multiply-add.
   enable:
     - asasalint
     - bidichk
@@ -25,7 +26,6 @@ linters:
     - nolintlint
     - reassign
     - revive
-    - unconvert
     - unparam
     - usestdlibvars
     - usetesting

@@ -36,8 +36,9 @@ var landmarks = []recipe{
 const widestEdge = 65
 
 // seeds returns, for each combination of types, the landmarks in every
-// transpose and small products of every width. With -short, each landmark comes
-// once, and the combinations share the widths between them.
+// transpose, and small products with every length of edge. With -short, each
+// landmark comes once, and the combinations share the edges between them, except
+// that the first keeps all those of less than a vector.
 func seeds() []recipe {
 	var all []recipe
 	random := rand.New(rand.NewPCG(1, 1))
@@ -54,13 +55,13 @@ func seeds() []recipe {
 				add(other)
 			}
 		}
-		for n := 1; n <= widestEdge; n++ {
-			if !testing.Short() || n%len(oracle.All) == int(types) {
-				add(recipe{
-					M: 1 + uint16(random.IntN(30)), N: uint16(n), K: 1 + uint16(random.IntN(20)),
-					TransA: uint8(random.IntN(2)), TransB: uint8(random.IntN(2)),
-				})
+		draw := func(n int) uint16 { return uint16(1 + random.IntN(n)) }
+		for n := range uint16(widestEdge) {
+			if testing.Short() && int(n)%len(oracle.All) != int(types) && (types > 0 || n >= lanes) {
+				continue
 			}
+			add(recipe{M: draw(30), N: n + 1, K: draw(20), TransA: uint8(draw(2) - 1), TransB: uint8(draw(2) - 1)})
+			add(recipe{M: draw(3), N: draw(3), K: 2*widestEdge + n, TransB: 1}) // the edge of a dot product
 		}
 		add(recipe{M: 9, N: 21, K: 5, Alpha: 1}) // scalars[1] is 0
 	}
