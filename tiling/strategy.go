@@ -145,7 +145,7 @@ func (m *model) packAIf(pack bool, b *kernel.Blocking) {
 // packedCols returns how many columns of B to hold in L2.
 func (m *model) packedCols(b *kernel.Blocking) int {
 	column := max(1, min(b.KC, m.K)) * b.Kernel.B.Type.Size()
-	return int(float64(m.machine.L2)*l2Share) / column
+	return max(b.Cols, int(float64(m.machine.L2)*l2Share)/column)
 }
 
 // bound shrinks the blocks until the workspace and the length of a call are

@@ -25,7 +25,7 @@ func Fit(s kernel.Strategy, p *kernel.Problem, machine *kernel.Machine, b *kerne
 		if p.M > 0 && p.N > 0 && p.Alpha != kernel.Zero && (p.K > 0 || p.Epilogue.Len() > 0) {
 			return "there is something to multiply"
 		}
-		*b = kernel.Blocking{Strategy: s, MaxThreads: 1}
+		*b = kernel.Blocking{Strategy: s, Segment: p.K, MaxThreads: 1}
 		return ""
 	}
 

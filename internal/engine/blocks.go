@@ -70,7 +70,7 @@ func (s *Schedule) runTask(o *operands, task box, segment kernel.Operand) {
 // pass is one step of K over a block of C. Its matrices start at the block's corner.
 type pass struct {
 	box
-	kernels           *grid
+	phase             phase
 	a, b, out         kernel.Operand
 	outType           kernel.Type
 	carry, sums       kernel.Operand
@@ -114,9 +114,9 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 	}
 }
 
-// enter points a pass at the kernels and the output of a phase.
+// enter points a pass at the output of a phase.
 func (s *Schedule) enter(p *pass, o *operands, ph phase) {
-	p.kernels, p.outType = &s.products[ph], s.Kernel.Arithmetic.Acc
+	p.phase, p.outType = ph, s.Kernel.Arithmetic.Acc
 	switch ph &^ partial {
 	case toCarry:
 		p.out = p.carry
@@ -152,9 +152,9 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 
 	edgeRows, edgeCols := p.m%s.Rows, (p.last-p.firstColumn)%s.Cols
 	for i := 0; i < p.m; i += args.M {
-		kernels := &p.kernels[0]
+		kernels := &s.products[p.phase][0]
 		if args.M = min(s.MC, p.m-edgeRows-i); args.M == 0 {
-			kernels, args.M = &p.kernels[1], edgeRows
+			kernels, args.M = &s.products[p.phase][1], edgeRows
 		}
 		if args.N = p.last - p.firstColumn - edgeCols; args.N > 0 {
 			call(kernels[0], i, p.firstColumn)

@@ -17,7 +17,7 @@ func (s *Schedule) Describe(threads int) string {
 	if s.Strategy != kernel.Scale {
 		text += fmt.Sprintf(", tile %d×%d, blocks %d×%d×%d", s.Rows, s.Cols, min(s.MC, s.M), min(s.NC, s.N), min(s.KC, s.K))
 	}
-	if n := s.segments(); n > 1 && s.Strategy != kernel.Scale {
+	if n := s.segments(); n > 1 {
 		text += fmt.Sprintf(", K in %d segments", n)
 	}
 	return text + fmt.Sprintf(", threads %d", min(threads, s.MaxThreads))

@@ -27,7 +27,7 @@ func newCopier(spec kernel.Spec, rows, cols int, get func(kernel.Spec) *Kernel) 
 		// A block may have any width. Its last tile overlaps the one before, or if
 		// there is none, it goes column by column.
 		c.cols = min(c.cols, cols)
-		widths = [2]int{c.cols, min(1, cols-c.cols, c.cols-1)}
+		widths = [2]int{c.cols, min(1, c.cols-1)}
 	}
 	c.kernels = newGrid(spec, sizes(rows, c.rows), widths, get)
 	return c

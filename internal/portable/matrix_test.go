@@ -16,7 +16,7 @@ type matrix[T any] struct {
 }
 
 func newMatrix[T any](t *testing.T, kind kernel.Matrix, rows, cols, padding int, value func(i, j int) T) matrix[T] {
-	m := matrix[T]{Matrix: kind, ld: padding + [...]int{cols, rows, rows * Panel}[kind.Layout]}
+	m := matrix[T]{Matrix: kind, ld: padding + [...]int{cols, rows, rows}[kind.Layout]}
 	if rows > 0 && cols > 0 {
 		m.data = guard.Slice[T](t, m.index(rows-1, cols-1)+1, guard.End)
 	}
@@ -29,7 +29,7 @@ func newMatrix[T any](t *testing.T, kind kernel.Matrix, rows, cols, padding int,
 }
 
 func (m matrix[T]) index(i, j int) int {
-	return [...]int{i*m.ld + j, j*m.ld + i, j/Panel*m.ld + i*Panel + j%Panel}[m.Layout]
+	return [...]int{i*m.ld + j, j*m.ld + i, j/Panel*Panel*m.ld + i*Panel + j%Panel}[m.Layout]
 }
 
 func (m matrix[T]) at(i, j int) T { return m.data[m.index(i, j)] }
