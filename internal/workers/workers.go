@@ -59,28 +59,32 @@ func (t Team) Dismiss() { busy.Add(-int32(t.size)) }
 // Run does the tasks of a job, and returns when all are done.
 func (t Team) Run(job Job, tasks int) {
 	r := runs.Get().(*run)
-	helpers := min(t.size, tasks) - 1
+	helpers := int32(min(t.size, tasks) - 1)
 	r.job, r.tasks = job, int64(tasks)
 	r.next.Store(0)
-	r.unfinished.Store(int64(tasks))
-	r.users.Store(int32(helpers + 1))
+	r.members.Store(helpers + 1)
+	r.seats.Store(helpers)
 	for range helpers {
 		invite(r)
 	}
 	r.work()
-	spinUntil(func() bool { return len(r.done) > 0 })
-	<-r.done
-	r.leave()
+	if empty := r.seats.Swap(0); r.members.Add(-empty-1) > 0 {
+		spinUntil(func() bool { return len(r.done) > 0 })
+		<-r.done
+	}
+	r.job = nil
+	runs.Put(r)
 }
 
-// run is one job under way. An invitation may be taken up after the job is
-// done, so the last user to leave recycles it.
+// run is one job under way. An invitation may be taken up late, when the run is
+// over or serves another job, so only a seat lets a worker in.
 type run struct {
-	job              Job
-	tasks            int64
-	next, unfinished atomic.Int64
-	users            atomic.Int32
-	done             chan struct{}
+	job     Job
+	tasks   int64
+	next    atomic.Int64
+	seats   atomic.Int32  // not yet taken
+	members atomic.Int32  // the caller and the seats, until each is done or given up
+	done    chan struct{} // from the last member, if that is a worker
 }
 
 var runs = sync.Pool{New: func() any { return &run{done: make(chan struct{}, 1)} }}
@@ -88,16 +92,19 @@ var runs = sync.Pool{New: func() any { return &run{done: make(chan struct{}, 1)}
 func (r *run) work() {
 	for task := r.next.Add(1) - 1; task < r.tasks; task = r.next.Add(1) - 1 {
 		r.job.Do(int(task))
-		if r.unfinished.Add(-1) == 0 {
-			r.done <- struct{}{}
-		}
 	}
 }
 
-func (r *run) leave() {
-	if r.users.Add(-1) == 0 {
-		r.job = nil
-		runs.Put(r)
+// help works on r, if it has a seat left.
+func (r *run) help() {
+	for n := r.seats.Load(); n > 0; n = r.seats.Load() {
+		if r.seats.CompareAndSwap(n, n-1) {
+			r.work()
+			if r.members.Add(-1) == 0 {
+				r.done <- struct{}{}
+			}
+			return
+		}
 	}
 }
 
@@ -107,7 +114,6 @@ func invite(r *run) {
 	select {
 	case invitations() <- r:
 	default:
-		r.leave()
 		return
 	}
 	if spare.Add(-1) < 0 && started.Load() < min(busy.Load()-1, maxWorkers) {
@@ -124,8 +130,7 @@ func worker() {
 		idle.Reset(idleTime)
 		select {
 		case r := <-queue:
-			r.work()
-			r.leave()
+			r.help()
 			spare.Add(1)
 		case <-idle.C:
 			if n := spare.Load(); n > 0 && spare.CompareAndSwap(n, n-1) {
