@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -55,9 +56,16 @@ func (x arguments) shape() jitgemm.Shape {
 func FuzzArguments(f *testing.F) {
 	levels := testlevel.Levels(f)
 	level := jitgemm.MaxLevel(levels[len(levels)-1])
-	addSeeds(f, argumentSeeds())
+	for _, seed := range argumentSeeds() {
+		input, err := binary.Append(nil, binary.LittleEndian, seed)
+		must(f, err)
+		f.Add(input)
+	}
 	f.Fuzz(func(t *testing.T, input []byte) {
-		switch x := decode[arguments](t, input); x.Entry % 3 {
+		var x arguments
+		_, err := binary.Decode(slices.Concat(input, make([]byte, binary.Size(x))), binary.LittleEndian, &x)
+		must(t, err)
+		switch x.Entry % 3 {
 		case 0:
 			checkCall(t, x, 2, 3, func(s jitgemm.Shape, a, b, c []float32) error {
 				return jitgemm.Gemm(s, 2, a, b, 3, c, level)

@@ -15,10 +15,10 @@ import (
 
 // This file holds inputs of the kinds that other GEMM libraries have got wrong.
 
-func must(t *testing.T, err error) {
-	t.Helper()
+func must(tb testing.TB, err error) {
+	tb.Helper()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 }
 

@@ -44,7 +44,7 @@ func TestWarmCallsDoNotAllocate(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
 		for _, name := range names {
 			for _, landmark := range landmarks {
-				trial := named(t, name).New(landmark.product())
+				trial := named(t, name).New(landmark.setup().Case)
 				for _, r := range routes(level, 0, 3) {
 					if r.shared {
 						continue

@@ -10,12 +10,11 @@ import (
 // its bits do not depend on the tier, the threads, the blocks or the alignment.
 func FuzzProduct(f *testing.F) {
 	levels := testlevel.Levels(f)
-	addSeeds(f, seeds())
-	f.Fuzz(func(t *testing.T, input []byte) {
-		r := decode[recipe](t, input)
-		trial := r.types().New(r.product())
+	fuzzRecipes(f, seeds(), func(t *testing.T, r recipe) {
+		s := r.setup()
+		trial := s.types.New(s.Case)
 		for _, level := range levels {
-			exercise(t, trial, r.routes(level), r.offsets())
+			exercise(t, trial, s.routes(level), s.offsets)
 		}
 	})
 }

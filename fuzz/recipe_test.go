@@ -1,82 +1,98 @@
 package fuzz
 
 import (
-	"encoding/binary"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/oracle"
 )
 
-// A recipe is the input of a fuzz target. Every value of it is a valid product.
+// A recipe is the input of a fuzz target, and every value of it is a valid
+// product. It is made of numbers because the fuzzer would spend most of its time
+// trying to shorten a string of bytes.
 type recipe struct {
-	M, N, K               uint16
-	Types                 uint8
-	TransA, TransB, Order uint8
-	Pad                   [3]uint8 // of A, B and C: 0 for a stride of 0, or else one more than the padding
-	Alpha, Beta           uint8    // in scalars
-	Data                  uint8
-	Offset                [3]uint8
-	Caches, Threads       uint8
-	Seed                  uint8
+	types   uint8  // in oracle.All
+	m, n, k uint16 // of the row-major product
+	flags   uint8
+	style   uint32 // seeds all that has no bearing on the strategy
 }
 
-// scalars covers each class, and values that round.
-var scalars = [...]complex128{1, 0, -1, 2 + 1i, -0.5 - 0.25i, 1i, 0.3 - 1.7i}
+// The flags.
+const (
+	transA = 1 << iota
+	transB
+	noAlpha // alpha has no real part
+)
 
-// The limits on a recipe's size, which keep the fuzzer at hundreds a second.
+// fuzzRecipes runs a target on the seeds, and on what the fuzzer makes of them.
+func fuzzRecipes(f *testing.F, seeds []recipe, target func(*testing.T, recipe)) {
+	f.Helper()
+	for _, r := range seeds {
+		f.Add(r.types, r.m, r.n, r.k, r.flags, r.style)
+	}
+	f.Fuzz(func(t *testing.T, types uint8, m, n, k uint16, flags uint8, style uint32) {
+		target(t, recipe{types, m, n, k, flags, style})
+	})
+}
+
+// setup is a recipe in full.
+type setup struct {
+	oracle.Case
+	types           oracle.Types
+	offsets         [3]int
+	caches, threads int
+}
+
+func (s setup) routes(level jitgemm.Level, extra ...jitgemm.Option) []route {
+	return routes(level, s.caches, s.threads, extra...)
+}
+
+func (r recipe) setup() setup {
+	random := rand.New(rand.NewPCG(uint64(r.style), 0))
+	s := setup{
+		types:   oracle.All[int(r.types)%len(oracle.All)],
+		caches:  oneOf(random, 0, 0, 0, 1),
+		threads: 2 + random.IntN(6),
+	}
+	s.M, s.N, s.K = r.sizes()
+	if r.flags&transA != 0 {
+		s.TransA = oneOf(random, jitgemm.Trans, jitgemm.ConjTrans)
+	}
+	if r.flags&transB != 0 {
+		s.TransB = oneOf(random, jitgemm.Trans, jitgemm.ConjTrans)
+	}
+	if s.Order = oneOf(random, jitgemm.RowMajor, jitgemm.ColMajor); s.Order == jitgemm.ColMajor {
+		s.M, s.N, s.TransA, s.TransB = s.N, s.M, s.TransB, s.TransA
+	}
+	for i, ld := range []*int{&s.LDA, &s.LDB, &s.LDC} {
+		length := max(storageOf(s.Shape)[i].length, 1)
+		// The last choice makes lines fall on the same sets of a cache.
+		*ld = oneOf(random, 0, length, length+1, length+random.IntN(20), length+random.IntN(20), (length+63)&^63)
+		s.offsets[i] = random.IntN(oracle.Margin)
+	}
+
+	s.Alpha = oneOf[complex128](random, 1, 1, -1, 1+2i, -0.5-0.25i, 0.3-1.7i)
+	if r.flags&noAlpha != 0 {
+		s.Alpha = oneOf[complex128](random, 0, 0, 1i)
+	}
+	s.Beta = oneOf[complex128](random, 0, 0, 1, 1, -1, 1+2i, -0.5-0.25i, 1i, 0.3-1.7i)
+	// Only random data shows a change in the order of summation, so it gets half.
+	s.Data = oneOf(random, oracle.Exact, oracle.Special, oracle.Subnormal, oracle.Random, oracle.Random, oracle.Random)
+	s.Seed = uint64(r.style)
+	return s
+}
+
+func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
+
+// The limits on a recipe's size, which keep one run to a fraction of a second.
 const (
 	maxTerms    = 1 << 21
 	maxElements = 1 << 16
 )
 
-// decode reads a fuzz input of any length as a T.
-func decode[T recipe | arguments](t *testing.T, input []byte) (v T) {
-	t.Helper()
-	whole := make([]byte, binary.Size(v))
-	copy(whole, input)
-	if _, err := binary.Decode(whole, binary.LittleEndian, &v); err != nil {
-		t.Fatal(err)
-	}
-	return v
-}
-
-// addSeeds is the inverse of decode.
-func addSeeds[T recipe | arguments](f *testing.F, seeds []T) {
-	f.Helper()
-	for _, seed := range seeds {
-		input, err := binary.Append(nil, binary.LittleEndian, seed)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(input)
-	}
-}
-
-func (r recipe) types() oracle.Types { return oracle.All[int(r.Types)%len(oracle.All)] }
-
-func (r recipe) product() oracle.Case {
-	s := jitgemm.Shape{
-		TransA: jitgemm.Transpose(r.TransA % 3), TransB: jitgemm.Transpose(r.TransB % 3),
-		Order: jitgemm.Order(r.Order % 2),
-	}
-	s.M, s.N, s.K = r.sizes()
-	for i, ld := range []*int{&s.LDA, &s.LDB, &s.LDC} {
-		if pad := int(r.Pad[i]); pad > 0 {
-			*ld = max(storageOf(s)[i].length, 1) + (pad-1)%maxPadding
-		}
-	}
-	return oracle.Case{
-		Shape: s, Alpha: scalars[int(r.Alpha)%len(scalars)], Beta: scalars[int(r.Beta)%len(scalars)],
-		Data: oracle.Data(r.Data % oracle.NumData), Seed: uint64(r.Seed),
-	}
-}
-
-// maxPadding is one more than a line's longest padding, and passes a whole vector of float32.
-const maxPadding = 20
-
 func (r recipe) sizes() (m, n, k int) {
-	x, y, z := int64(r.M), int64(r.N), int64(r.K)
+	x, y, z := int64(r.m), int64(r.n), int64(r.k)
 	for x*y*z > maxTerms || max(x*y, x*z, y*z) > maxElements {
 		switch max(x, y, z) {
 		case x:
@@ -88,17 +104,6 @@ func (r recipe) sizes() (m, n, k int) {
 		}
 	}
 	return int(x), int(y), int(z)
-}
-
-func (r recipe) routes(level jitgemm.Level, extra ...jitgemm.Option) []route {
-	return routes(level, int(r.Caches)%len(tinyCaches), 2+int(r.Threads%6), extra...)
-}
-
-func (r recipe) offsets() (offsets [3]int) {
-	for i, n := range r.Offset {
-		offsets[i] = int(n) % oracle.Margin
-	}
-	return offsets
 }
 
 // storage is how an operand lies in memory.

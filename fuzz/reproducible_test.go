@@ -20,25 +20,26 @@ var reproducibleTypes = []string{"f32", "f64"}
 // and for every way to store the same matrices.
 func FuzzReproducible(f *testing.F) {
 	levels := testlevel.Levels(f)
-	addSeeds(f, slices.DeleteFunc(seeds(), func(r recipe) bool {
-		return !slices.Contains(reproducibleTypes, r.types().Name) || oracle.Data(r.Data) != oracle.Random
-	}))
-	f.Fuzz(func(t *testing.T, input []byte) {
-		r := decode[recipe](t, input)
-		types := named(t, reproducibleTypes[int(r.Types)%len(reproducibleTypes)])
+	telling := slices.DeleteFunc(seeds(), func(r recipe) bool {
+		s := r.setup()
+		return !slices.Contains(reproducibleTypes, s.types.Name) || s.Data != oracle.Random
+	})
+	fuzzRecipes(f, telling, func(t *testing.T, r recipe) {
+		s, types := r.setup(), named(t, reproducibleTypes[int(r.types)%len(reproducibleTypes)])
 		var all []route
 		for _, level := range levels {
-			all = append(all, r.routes(level, jitgemm.Reproducible())...)
+			all = append(all, s.routes(level, jitgemm.Reproducible())...)
 		}
-		trial := types.New(r.product())
-		exercise(t, trial, all, r.offsets())
+		trial := types.New(s.Case)
+		exercise(t, trial, all, s.offsets)
 
 		w := witness{first: trial.String(), bits: trial.Bits()}
-		last := all[len(all)-2]
-		for _, field := range []*uint8{&r.TransA, &r.TransB, &r.Order} {
-			*field = 1 - min(*field, 1)
-			w.trial = types.New(r.product())
-			w.check(t, last, last.prepare(t, w.trial), "stored another way")
+		planned := all[len(all)-2]
+		for _, other := range []jitgemm.Shape{{}, {TransA: jitgemm.Trans, TransB: jitgemm.Trans}, {Order: jitgemm.ColMajor, TransA: jitgemm.Trans}} {
+			other.M, other.N, other.K = s.M, s.N, s.K
+			s.Shape = other
+			w.trial = types.New(s.Case)
+			w.check(t, planned, planned.prepare(t, w.trial), "stored another way")
 		}
 	})
 }

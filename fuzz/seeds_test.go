@@ -14,21 +14,21 @@ import (
 // landmarks are row-major shapes that each lead to a different part of the
 // engine. With the transposes given, they reach what the comments say.
 var landmarks = []recipe{
-	{M: 0, N: 5, K: 3},
-	{M: 5, N: 0, K: 3},
-	{M: 7, N: 19, K: 0}, // scale
-	{M: 1, N: 1, K: 1},
-	{M: 23, N: 23, K: 23},            // direct
-	{M: 5, N: 9, K: 250},             // direct, with a loop over K
-	{M: 1, N: 9, K: 131, TransB: 1},  // dot
-	{M: 150, N: 1, K: 99},            // dot, on threads
-	{M: 2, N: 1, K: 4133, TransB: 1}, // dot, in chunks
-	{M: 2, N: 211, K: 70},            // streamed
-	{M: 1, N: 35, K: 1031},           // streamed, in chunks
-	{M: 37, N: 83, K: 29},            // blocked
-	{M: 33, N: 17, K: 1027},          // blocked, in chunks
-	{M: 1, N: 2, K: 8301, TransB: 1}, // dot, with K split
-	{M: 3, N: 5, K: 8197, TransA: 1}, // K split
+	{m: 0, n: 5, k: 3},
+	{m: 5, n: 0, k: 3},
+	{m: 7, n: 19, k: 0}, // scale
+	{m: 1, n: 1, k: 1},
+	{m: 23, n: 23, k: 23},                // direct
+	{m: 5, n: 9, k: 250},                 // direct, with a loop over K
+	{m: 1, n: 9, k: 131, flags: transB},  // dot
+	{m: 150, n: 1, k: 99},                // dot, on threads
+	{m: 2, n: 1, k: 4133, flags: transB}, // dot, in chunks
+	{m: 2, n: 211, k: 70},                // streamed
+	{m: 1, n: 35, k: 1031},               // streamed, in chunks
+	{m: 37, n: 83, k: 29},                // blocked
+	{m: 33, n: 17, k: 1027},              // blocked, in chunks
+	{m: 1, n: 2, k: 8301, flags: transB}, // dot, with K split
+	{m: 3, n: 5, k: 8197, flags: transA}, // K split
 }
 
 // widestEdge is the most columns that the edge seeds have: one more than four
@@ -36,59 +36,37 @@ var landmarks = []recipe{
 const widestEdge = 65
 
 // seeds returns, for each combination of types, the landmarks in every
-// transpose, and small products with every length of edge. With -short, each
-// landmark comes once, and the combinations share the edges between them, except
-// that the first keeps all those of less than a vector.
+// transpose, and small products with every length of edge. With -short, the
+// first combination keeps each landmark and each edge of less than a vector, and
+// the others share the landmarks and edges between them.
 func seeds() []recipe {
 	var all []recipe
 	random := rand.New(rand.NewPCG(1, 1))
+	upTo := func(n int) uint16 { return uint16(1 + random.IntN(n)) }
 	for types := range uint8(len(oracle.All)) {
 		add := func(r recipe) {
-			r.Types = types
-			all = append(all, vary(r, random))
+			r.types, r.style = types, uint32(len(all))
+			all = append(all, r)
 		}
-		for _, r := range landmarks {
-			add(r)
-			for flip := uint8(1); flip < 4 && !testing.Short(); flip++ {
-				other := r
-				other.TransA, other.TransB = r.TransA^flip&1, r.TransB^flip>>1
-				add(other)
+		for i, r := range landmarks {
+			if !testing.Short() {
+				for r.flags = range uint8(transA | transB + 1) {
+					add(r)
+				}
+			} else if types == 0 || (i+int(types))%2 == 0 {
+				add(r)
 			}
 		}
-		draw := func(n int) uint16 { return uint16(1 + random.IntN(n)) }
 		for n := range uint16(widestEdge) {
 			if testing.Short() && int(n)%len(oracle.All) != int(types) && (types > 0 || n >= lanes) {
 				continue
 			}
-			add(recipe{M: draw(30), N: n + 1, K: draw(20), TransA: uint8(draw(2) - 1), TransB: uint8(draw(2) - 1)})
-			add(recipe{M: draw(3), N: draw(3), K: 2*widestEdge + n, TransB: 1}) // the edge of a dot product
+			add(recipe{m: upTo(30), n: n + 1, k: upTo(20), flags: oneOf[uint8](random, 0, transA, transB, transA|transB)})
+			add(recipe{m: upTo(3), n: upTo(3), k: 2*widestEdge + n, flags: transB}) // the edge of a dot product
 		}
-		add(recipe{M: 9, N: 21, K: 5, Alpha: 1}) // scalars[1] is 0
+		add(recipe{m: 9, n: 21, k: 5, flags: noAlpha})
 	}
 	return all
-}
-
-// vary draws what a row-major recipe leaves open, without changing its strategy.
-func vary(r recipe, random *rand.Rand) recipe {
-	draw := func(n int) uint8 { return uint8(random.IntN(n)) }
-	r.TransA, r.TransB = r.TransA<<draw(2), r.TransB<<draw(2) // Trans or ConjTrans
-	if r.Order = draw(2); r.Order == 1 {
-		r.M, r.N, r.TransA, r.TransB = r.N, r.M, r.TransB, r.TransA
-	}
-	for i := range r.Pad {
-		r.Pad[i], r.Offset[i] = draw(2)*draw(maxPadding), draw(oracle.Margin)
-	}
-	if r.Alpha == 0 {
-		r.Alpha = [...]uint8{0, 0, 2, 3, 4, 6}[draw(6)] // no real part is 0
-	}
-	r.Beta = [...]uint8{0, 0, 1, 1, 2, 3, 4, 5, 6}[draw(9)]
-	// Only random data shows a change in the order of summation, so half is random.
-	r.Data = [...]uint8{draw(oracle.NumData), uint8(oracle.Random), draw(oracle.NumData)}[draw(3)]
-	r.Threads, r.Seed = draw(6), draw(256)
-	if !testing.Short() {
-		r.Caches = draw(4) / 3
-	}
-	return r
 }
 
 // From the engine's order of summation: the longest chunks of K, and where K is split.
@@ -140,14 +118,14 @@ func TestSeedsReachEverything(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
 		reached := make(map[string]bool)
 		for _, r := range seeds() {
-			product := r.product()
-			trial := r.types().New(product)
-			for _, route := range r.routes(level) {
+			s := r.setup()
+			trial := s.types.New(s.Case)
+			for _, route := range s.routes(level) {
 				if route.shared {
 					continue
 				}
-				for _, feature := range features(product.Shape, choiceOf(t, route.prepare(t, trial))) {
-					reached[feature], reached[r.types().Name+" "+feature] = true, true
+				for _, feature := range features(s.Shape, choiceOf(t, route.prepare(t, trial))) {
+					reached[feature], reached[s.types.Name+" "+feature] = true, true
 				}
 			}
 		}
