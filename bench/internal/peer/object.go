@@ -40,7 +40,7 @@ func open(prefix, file string) *object {
 	path := C.CString(file)
 	defer C.free(unsafe.Pointer(path))
 	var problem *C.char
-	handle := C.open_private(path, &problem)
+	handle := C.open_private(path, &problem) //nolint:gocritic // It objects to the pointer check that cgo generates.
 	if handle == nil {
 		return &object{err: errors.New(C.GoString(problem))}
 	}
@@ -54,7 +54,7 @@ func link(args ...string) *object {
 	if err != nil {
 		return &object{err: err}
 	}
-	defer os.RemoveAll(dir) //nolint:errcheck // A leftover temporary file does no harm.
+	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "linked.so")
 	if out, err := exec.Command("gcc", append([]string{"-shared", "-o", file}, args...)...).CombinedOutput(); err != nil {
 		cause, _, _ := strings.Cut(string(out), "\n")
