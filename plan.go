@@ -3,6 +3,7 @@ package jitgemm
 import (
 	"errors"
 	"runtime"
+	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/engine"
 	"github.com/jitgemm/jitgemm/internal/execmem"
@@ -20,7 +21,7 @@ type Plan[T Element] = MulPlan[T, T, T]
 
 // plan is the part of a MulPlan that does not depend on its types.
 type plan struct {
-	entry uintptr // of the code, if a single call does everything
+	ready engine.Ready
 	product
 	schedule *engine.Schedule
 	args     kernel.Args
@@ -58,35 +59,46 @@ func (p *plan) prepare(shape *Shape, t types, alpha, beta kernel.Class, options 
 	if p.schedule, err = engine.Prepare(&p.request); err != nil {
 		return err
 	}
-	p.entry = p.schedule.Entry
-	return nil
+	p.ready = p.product.ready(p.schedule)
+	settings, err := engine.Resolve(options)
+	if err == nil {
+		var signature engine.Signature
+		kind{t, alpha, beta}.sign(&signature, shape, settings)
+		engine.Keep(&signature, p.ready)
+	}
+	return err
 }
 
 var errNoPlan = errors.New("jitgemm: the plan is empty, but must come from NewPlan or NewMulPlan")
 
 // Run computes the planned product. C must share no element with A or B.
+//
+//go:noinline
 func (p *MulPlan[A, B, C]) Run(a []A, b []B, c []C) error {
-	return p.plan.run(sliceOf(a), sliceOf(b), sliceOf(c))
+	// A 4×4×4 product takes as long as a call of a function, so this path makes none.
+	r, x, y, z := &p.ready, unsafe.Pointer(unsafe.SliceData(a)), unsafe.Pointer(unsafe.SliceData(b)), unsafe.Pointer(unsafe.SliceData(c))
+	if r.Entry == 0 || !r.Long(len(a), len(b), len(c)) || !r.Apart(x, y, z) {
+		return p.plan.run(slice{x, len(a)}, slice{y, len(b)}, slice{z, len(c)})
+	}
+	if r.Swapped {
+		x, y = y, x
+	}
+	execmem.Jump(r.Entry, x, y, z, &p.args)
+	runtime.KeepAlive(p)
+	return nil
 }
 
 func (p *plan) run(a, b, c slice) error {
-	if !p.fits(a, b, c) {
-		if err := p.check(a, b, c); err != nil {
-			return err
-		}
+	if p.schedule == nil {
+		return errNoPlan
+	}
+	if err := p.check(a, b, c); err != nil {
+		return err
 	}
 	if p.swapped {
 		a, b = b, a
 	}
-	switch {
-	case p.entry != 0:
-		execmem.Call(p.entry, a.data, b.data, c.data, &p.args)
-		runtime.KeepAlive(p)
-	case p.schedule == nil:
-		return errNoPlan
-	default:
-		p.schedule.Run(p.threads, a.data, b.data, c.data, &p.args)
-	}
+	p.schedule.Run(p.threads, a.data, b.data, c.data, &p.args)
 	return nil
 }
 

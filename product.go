@@ -107,7 +107,7 @@ type slice struct {
 
 func sliceOf[T Element](s []T) slice { return slice{unsafe.Pointer(unsafe.SliceData(s)), len(s)} }
 
-// fits is the quick test that passes nearly every good call. What it fails goes to check.
+// fits is the quick test that passes nearly every good call.
 func (p *product) fits(a, b, c slice) bool {
 	return a.len >= p.a.elements && b.len >= p.b.elements && c.len >= p.c.elements &&
 		extent.Apart(a.data, p.a.bytes, c.data, p.c.bytes) && extent.Apart(b.data, p.b.bytes, c.data, p.c.bytes)
@@ -115,6 +115,9 @@ func (p *product) fits(a, b, c slice) bool {
 
 // check returns what is wrong with a call's slices, if anything is.
 func (p *product) check(a, b, c slice) error {
+	if p.fits(a, b, c) {
+		return nil
+	}
 	slices, operands := [...]slice{a, b, c}, [...]*operand{&p.a, &p.b, &p.c}
 	for i, s := range slices {
 		if need := operands[i].elements; s.len < need {
@@ -129,12 +132,16 @@ func (p *product) check(a, b, c slice) error {
 	return nil
 }
 
+// ready pairs the product's exact schedule with what it needs of the slices.
+func (p *product) ready(s *engine.Schedule) engine.Ready {
+	bounds := extent.NewBounds([...]int{p.a.elements, p.b.elements, p.c.elements}, [...]int{p.a.bytes, p.b.bytes, p.c.bytes})
+	return engine.Ready{Entry: s.Entry, Bounds: bounds, Swapped: p.swapped, Schedule: s}
+}
+
 // run checks the slices, and computes the product on whatever code it has so far.
 func (p *product) run(a, b, c slice, args *kernel.Args) error {
-	if !p.fits(a, b, c) {
-		if err := p.check(a, b, c); err != nil {
-			return err
-		}
+	if err := p.check(a, b, c); err != nil {
+		return err
 	}
 	if p.swapped {
 		a, b = b, a

@@ -30,6 +30,7 @@ const defaultCacheBytes = 32 << 20
 type state struct {
 	Config
 	err       error // from the environment
+	calls     *cache.Cache[Signature, Ready]
 	schedules *cache.Cache[Request, Schedule]
 	kernels   *cache.Cache[kernel.Spec, Kernel]
 }
@@ -55,15 +56,18 @@ func firstState() *state {
 	return current.Load()
 }
 
-// install puts c in force. Schedules and kernels get half of the cache each.
+// install puts c in force. The three caches share the bound equally.
 func install(c Config, err error) {
-	s := &state{Config: c, err: err}
+	s, share := &state{Config: c, err: err}, c.CacheBytes/3
 	if old := current.Load(); old != nil {
-		s.schedules, s.kernels = old.schedules, old.kernels
-		s.schedules.Resize(c.CacheBytes / 2)
-		s.kernels.Resize(c.CacheBytes / 2)
+		s.calls, s.schedules, s.kernels = old.calls, old.schedules, old.kernels
+		s.calls.Resize(share)
+		s.schedules.Resize(share)
+		s.kernels.Resize(share)
 	} else {
-		s.schedules, s.kernels = cache.New[Request, Schedule](c.CacheBytes/2), cache.New[kernel.Spec, Kernel](c.CacheBytes/2)
+		s.calls = cache.New[Signature, Ready](share)
+		s.schedules = cache.New[Request, Schedule](share)
+		s.kernels = cache.New[kernel.Spec, Kernel](share)
 	}
 	current.Store(s)
 }

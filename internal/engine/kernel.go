@@ -10,6 +10,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/jitgemm/jitgemm/cache"
 	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/portable"
@@ -93,12 +94,13 @@ type Stats struct {
 	Generating              time.Duration
 }
 
-// ReadStats sums the figures of the schedules and of the kernels.
+// ReadStats sums the figures of the caches.
 func ReadStats() Stats {
 	state := currentState()
-	s, k := state.schedules.Stats(), state.kernels.Stats()
-	return Stats{
-		Hits: s.Hits + k.Hits, Misses: s.Misses + k.Misses, Evictions: s.Evictions + k.Evictions,
-		Bytes: s.Bytes + k.Bytes, Kernels: generated.Load(), Generating: time.Duration(generating.Load()),
+	sum := Stats{Kernels: generated.Load(), Generating: time.Duration(generating.Load())}
+	for _, s := range []cache.Stats{state.calls.Stats(), state.schedules.Stats(), state.kernels.Stats()} {
+		sum.Hits, sum.Misses = sum.Hits+s.Hits, sum.Misses+s.Misses
+		sum.Evictions, sum.Bytes = sum.Evictions+s.Evictions, sum.Bytes+s.Bytes
 	}
+	return sum
 }

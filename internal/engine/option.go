@@ -47,33 +47,51 @@ type Request struct {
 	shared  bool
 }
 
-// Apply gives r the process-wide settings and then the options, and returns the
-// limit on threads. The type parameter admits the root package's Option.
-func Apply[O ~struct {
-	kind    optionKind
-	n       int
-	machine *kernel.Machine
-}](r *Request, options []O) (threads int, err error) {
-	s := currentState()
-	level, threads, err := s.MaxLevel, s.Threads, s.err
+// AnyOption admits the root package's Option.
+type AnyOption interface {
+	~struct {
+		kind    optionKind
+		n       int
+		machine *kernel.Machine
+	}
+}
+
+// Settings is the outcome of the process-wide settings and a call's options.
+type Settings struct {
+	Machine              *kernel.Machine
+	Threads              int
+	Reproducible, Shared bool
+}
+
+// Resolve applies the options to the process-wide settings.
+func Resolve[O AnyOption](options []O) (Settings, error) {
+	state := currentState()
+	s, level, err := Settings{Threads: state.Threads}, state.MaxLevel, state.err
 	for i := 0; i < len(options) && err == nil; i++ {
 		switch o := Option(options[i]); o.kind {
 		case threadsOption:
-			threads, err = o.n, checkThreads(o.n)
+			s.Threads, err = o.n, checkThreads(o.n)
 		case levelOption:
 			level, err = kernel.Level(o.n), checkLevel(kernel.Level(o.n))
 		case reproducibleOption:
-			r.Reproducible = true
+			s.Reproducible = true
 		case machineOption:
-			r.Machine = o.machine
+			s.Machine = o.machine
 		case sharedOption:
-			r.shared = true
+			s.Shared = true
 		}
 	}
-	if err == nil && r.Machine == nil {
-		r.Machine = machineUpTo(level)
+	if err == nil && s.Machine == nil {
+		s.Machine = machineUpTo(level)
 	}
-	return threads, err
+	return s, err
+}
+
+// Apply resolves the options into r, and returns the limit on threads.
+func Apply[O AnyOption](r *Request, options []O) (threads int, err error) {
+	s, err := Resolve(options)
+	r.Machine, r.Reproducible, r.shared = s.Machine, s.Reproducible, s.Shared
+	return s.Threads, err
 }
 
 func checkThreads(n int) error {

@@ -11,14 +11,16 @@ import (
 // Run computes a product, on its exact schedule if that has been made. Of args
 // it reads Alpha, Beta and Operands.
 func Run(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) error {
-	hash := r.hash()
-	s := currentState().schedules.Get(hash, r)
+	s := Exact(r)
 	if s == nil {
-		return runCold(r, hash, threads, a, b, c, args)
+		return RunCold(r, threads, a, b, c, args)
 	}
 	s.Run(threads, a, b, c, args)
 	return nil
 }
+
+// Exact returns r's own schedule if it is in the cache, or else nil.
+func Exact(r *Request) *Schedule { return currentState().schedules.Get(r.hash(), r) }
 
 // What a shape must have lost, in nanoseconds, before it moves up a step, and
 // what it loses on each call (measured on an AMD Zen 3).
@@ -29,11 +31,11 @@ const (
 	lossPerCycle = 0.02
 )
 
-// runCold runs a shape that has no exact schedule. At first it is planned anew
+// RunCold runs a shape that has no exact schedule. At first it is planned anew
 // on each call, which allocates nothing; then that plan is kept; and at last it
 // gets its own kernels. Each step is taken once it would have paid for itself.
-func runCold(r *Request, hash uint64, threads int, a, b, c unsafe.Pointer, args *kernel.Args) (err error) {
-	shared := *r
+func RunCold(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) (err error) {
+	hash, shared := r.hash(), *r
 	shared.shared = true
 	s := currentState().schedules.Get(hash, &shared)
 	switch {
@@ -87,12 +89,14 @@ func (s *Schedule) build(r *Request) error {
 
 // hash mixes the fields in which requests commonly differ.
 func (r *Request) hash() uint64 {
-	mix := func(x, y uint64) uint64 {
-		high, low := bits.Mul64(x^0x9e3779b97f4a7c15, y^0xd1b54a32d192ed03)
-		return high ^ low
-	}
-	pair := func(x, y int) uint64 { return uint64(x) + bits.RotateLeft64(uint64(y), 32) }
 	kind := uint64(r.A.Type) | uint64(r.B.Type)<<4 | uint64(r.C)<<8 | uint64(r.A.Layout)<<12 | uint64(r.B.Layout)<<14 |
 		uint64(r.Alpha)<<16 | uint64(r.Beta)<<18
 	return mix(mix(pair(r.M, r.N), pair(r.K, r.LDA)), mix(pair(r.LDB, r.LDC), kind))
 }
+
+func mix(x, y uint64) uint64 {
+	high, low := bits.Mul64(x^0x9e3779b97f4a7c15, y^0xd1b54a32d192ed03)
+	return high ^ low
+}
+
+func pair(x, y int) uint64 { return uint64(x) + bits.RotateLeft64(uint64(y), 32) }

@@ -18,6 +18,12 @@ import (
 //go:noescape
 func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
 
+// Jump is a quicker Call, at which the goroutine cannot be preempted. Its caller
+// must not be inlined, nor jump more than once.
+//
+//go:noescape
+func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+
 // CallStaged is Call with a fifth argument, in R8 on amd64 or R4 on arm64:
 // kernel.StageBytes of uninitialised stack, starting on a cache line.
 //

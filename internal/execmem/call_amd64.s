@@ -1,8 +1,9 @@
 //go:build (linux || (darwin && !ios) || freebsd || windows) && !jitgemm_nojit
 
 #include "funcdata.h"
+#include "textflag.h"
 
-// Neither function is NOSPLIT: the stack check is the only point at which a
+// The calls are not NOSPLIT: the stack check is the only point at which a
 // loop of calls can be preempted. The compiler restores R14 and X15 after any
 // call to assembly.
 
@@ -16,6 +17,15 @@ TEXT ·Call(SB), 0, $0-40
 	MOVQ args+32(FP), CX
 	CALL AX
 	RET
+
+// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+TEXT ·Jump(SB), NOSPLIT|NOFRAME, $0-40
+	MOVQ entry+0(FP), AX
+	MOVQ a+8(FP), DI
+	MOVQ b+16(FP), SI
+	MOVQ c+24(FP), DX
+	MOVQ args+32(FP), CX
+	JMP  AX
 
 // func CallStaged(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
 TEXT ·CallStaged(SB), 0, $16448-40

@@ -1,8 +1,9 @@
 //go:build (linux || (darwin && !ios) || freebsd || windows) && !jitgemm_nojit
 
 #include "funcdata.h"
+#include "textflag.h"
 
-// Neither function is NOSPLIT: the stack check is the only point at which a
+// The calls are not NOSPLIT: the stack check is the only point at which a
 // loop of calls can be preempted.
 //
 // A core must execute an ISB before it runs code that another core wrote. A
@@ -19,6 +20,16 @@ TEXT ·Call(SB), 0, $0-40
 	ISB  $15
 	CALL (R5)
 	RET
+
+// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+TEXT ·Jump(SB), NOSPLIT|NOFRAME, $0-40
+	MOVD entry+0(FP), R5
+	MOVD a+8(FP), R0
+	MOVD b+16(FP), R1
+	MOVD c+24(FP), R2
+	MOVD args+32(FP), R3
+	ISB  $15
+	JMP  (R5)
 
 // func CallStaged(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
 TEXT ·CallStaged(SB), 0, $16448-40

@@ -24,5 +24,8 @@ func Install([]byte) (*Func, error) { return nil, errUnsupported }
 // Call panics: this build has no code to call.
 func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }
 
+// Jump panics: this build has no code to call.
+func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }
+
 // CallStaged panics: this build has no code to call.
 func CallStaged(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }

@@ -44,6 +44,10 @@ func ScalarOf[T Number](v T) (s Scalar) {
 	return s
 }
 
+// SetScalar is ScalarOf in place. It spares a hot path reading back, in one
+// piece, what was just written in two, which stalls the processor.
+func SetScalar[T Number](s *Scalar, v T) { *(*T)(unsafe.Pointer(s)) = v }
+
 // Value returns the T that s holds.
 func Value[T Number](s *Scalar) T { return *(*T)(unsafe.Pointer(s)) }
 
