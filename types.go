@@ -1,10 +1,6 @@
 package jitgemm
 
-import (
-	"fmt"
-
-	"github.com/jitgemm/jitgemm/internal/kernel"
-)
+import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // Scalar is the set of types that Gemm multiplies.
 type Scalar interface {
@@ -15,12 +11,6 @@ type Scalar interface {
 type Element interface {
 	Scalar | int8 | uint8 | int32 | BF16 | F16
 }
-
-// BF16 holds the bits of a bfloat16.
-type BF16 uint16
-
-// F16 holds the bits of an IEEE 754 half-precision number.
-type F16 uint16
 
 func typeOf[T Element]() kernel.Type {
 	switch any((*T)(nil)).(type) {
@@ -50,26 +40,3 @@ type types struct {
 }
 
 func typesOf[A, B, C Element]() types { return types{typeOf[A](), typeOf[B](), typeOf[C]()} }
-
-func (t types) check() error {
-	var ok bool
-	switch t.a {
-	case kernel.I8, kernel.U8:
-		ok = t.b.Size() == 1 && t.c == kernel.I32
-	case kernel.BF16, kernel.F16:
-		ok = t.b == t.a && (t.c == t.a || t.c == kernel.F32)
-	case kernel.F32:
-		ok = t.c == t.a && (t.b == t.a || t.b == kernel.BF16 || t.b == kernel.F16 || t.b == kernel.I8)
-	default:
-		ok = t.b == t.a && t.c == t.a && t.a != kernel.I32
-	}
-	if !ok {
-		return fmt.Errorf("jitgemm: cannot multiply %v × %v → %v: the types must be %s", t.a, t.b, t.c, supportedTypes)
-	}
-	return nil
-}
-
-const supportedTypes = "all float32, float64, complex64 or complex128; " +
-	"int8 or uint8 × int8 or uint8 → int32; " +
-	"BF16 × BF16 → float32 or BF16; F16 × F16 → float32 or F16; " +
-	"or float32 × BF16, F16 or int8 → float32"

@@ -72,6 +72,9 @@ func (g *generator) eachRowValue(t *tile, y *matrix, f func(row []kernel.Vec, va
 	w, value := g.walk(y, t.i, index{}, y.ld, t.rows), g.vec()
 	for r, row := range t.sums {
 		g.Broadcast(value, g.seek(&w, r), y.Type.Size())
+		if y.Type != t.lane {
+			g.Unary(kernel.IntToFloat, value, value, 0)
+		}
 		f(row, value)
 	}
 }

@@ -1,80 +1,177 @@
 package engine
 
 import (
+	"errors"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/tiling"
 )
 
-// Packed is a K×N matrix B in Panels, for one machine and one type of A.
+// Packed is a K×N matrix B in Panels, for one machine and one type of A, and
+// the code of every kind of product that it has been in.
 type Packed struct {
-	Matrix kernel.Matrix
-	kernel.Operand
-	Panel, Group int
+	request Request // what all its products share
+	data    unsafe.Pointer
+	sums    []int32 // of its columns, for the zero points of an 8-bit A
+
+	families atomic.Pointer[family] // a list, to which only adding is locked
+	adding   sync.Mutex
+	// fallback is B in the portable level's layout, for when no more code can be generated.
+	fallback func() (*Packed, error)
 }
 
-// Pack copies B, for products with an A of type a. B keeps a narrow type
-// wherever the kernels can widen it as they load.
-func Pack(m *kernel.Machine, a kernel.Type, b kernel.Matrix, data kernel.Operand, k, n int) (Packed, error) {
-	arith := m.Arithmetic(a, b.Type)
-	p := Packed{Matrix: kernel.Matrix{Type: b.Type, Layout: kernel.Panels}, Panel: tiling.Panel(&m.Target), Group: int(arith.Group)}
+// Pack copies B, which r describes along with N, K, the type of A and the
+// options. B keeps a narrow type wherever the kernels can widen it as they load.
+func Pack(r Request, b kernel.Operand) (*Packed, error) {
+	m, arith := r.Machine, r.Machine.Arithmetic(r.A.Type, r.B.Type)
+	panels, panel := kernel.Matrix{Type: r.B.Type, Layout: kernel.Panels}, tiling.Panel(&m.Target)
 	if m.Level == kernel.Portable {
-		p.Matrix.Type = arith.B
+		panels.Type = arith.B
 	}
-	spec := kernel.Spec{Level: m.Level, Width: uint8(m.VectorBytes), Arithmetic: arith, A: b, C: p.Matrix, Panel: int16(p.Panel)}
-	c, err := compileCopier(spec, k, n)
+	spec := kernel.Spec{Level: m.Level, Width: uint8(m.VectorBytes), Arithmetic: arith, A: r.B, C: panels, Panel: int16(panel)}
+	copier, err := compileCopier(spec, r.K, r.N)
+	if errors.Is(err, errNoMemory) {
+		r.Machine = machineUpTo(kernel.Portable)
+		return Pack(r, b)
+	}
 	if err != nil {
-		return Packed{}, err
+		return nil, err
 	}
-	p.Stride = roundUp(k, p.Group) * p.Matrix.Type.Size()
-	p.Data = aligned(make([]byte, roundUp(n, p.Panel)*p.Stride+kernel.CacheLine))
-	c.Run(p.Operand, data)
+
+	p := &Packed{request: r}
+	stride := roundUp(r.K, int(arith.Group)) * panels.Type.Size()
+	p.request.B, p.request.LDB, p.request.Alpha, p.request.shared = panels, stride, kernel.One, true
+	p.data = aligned(make([]byte, roundUp(r.N, panel)*stride+kernel.CacheLine))
+	copier.Run(kernel.Operand{Data: p.data, Stride: stride}, b)
+	if arith.Acc == kernel.I32 && r.K > 0 {
+		p.sums = make([]int32, r.N)
+		sumColumns(p.sums, r.B, b, r.K)
+	}
+	p.fallback = sync.OnceValues(p.repackForPortable)
 	return p, nil
 }
 
-// Family is the schedules of one problem for every M. It holds all their kernels.
-type Family struct {
-	few     [tiling.FewRows + 1]*Schedule // by M
-	kernels map[kernel.Spec]*Kernel
+// Level returns the level that B was packed for.
+func (p *Packed) Level() kernel.Level { return p.request.Machine.Level }
+
+// repackForPortable reads the panels back, without generated code, and packs them anew.
+func (p *Packed) repackForPortable() (*Packed, error) {
+	r := p.request
+	size, panel := r.B.Type.Size(), tiling.Panel(&r.Machine.Target)
+	group := int(r.Machine.Arithmetic(r.A.Type, r.B.Type).Group)
+	panels := unsafe.Slice((*byte)(p.data), roundUp(r.N, panel)*r.LDB)
+	columns := make([]byte, 0, r.N*r.K*size)
+	for j := range r.N {
+		for k := range r.K {
+			at := (j-j%panel)*r.LDB + ((k/group*panel+j%panel)*group+k%group)*size
+			columns = append(columns, panels[at:at+size]...)
+		}
+	}
+	r.B.Layout, r.Machine = kernel.ByColumn, machineUpTo(kernel.Portable)
+	return Pack(r, kernel.Operand{Data: unsafe.Pointer(unsafe.SliceData(columns)), Stride: r.K * size})
 }
 
-// NewFamily generates the kernels of r, whose B is Packed, for every M.
-func NewFamily(r Request) (*Family, error) {
-	f := &Family{kernels: make(map[kernel.Spec]*Kernel)}
+// Run multiplies a ByRow A by B. Of the problem it reads M, LDA, LDC, C and the Epilogue.
+func (p *Packed) Run(problem *kernel.Problem, threads int, a, c unsafe.Pointer, operands *[kernel.MaxSteps]kernel.Operand) error {
+	r := p.request
+	r.M, r.LDA, r.LDC, r.C, r.Epilogue = problem.M, problem.LDA, problem.LDC, problem.C, problem.Epilogue
+	var s Schedule
+	err := p.familyOf(&r).schedule(&s, &r)
+	if errors.Is(err, errNoMemory) {
+		if p, err = p.fallback(); err == nil {
+			err = p.Run(problem, threads, a, c, operands)
+		}
+		return err
+	}
+	if err != nil {
+		return err
+	}
+	if r.Epilogue.HasZeroPoints() {
+		operands[kernel.SumsOfB] = kernel.Operand{Data: unsafe.Pointer(unsafe.SliceData(p.sums)), Stride: kernel.I32.Size()}
+	}
+	s.Run(threads, a, p.data, c, &kernel.Args{Operands: operands})
+	return nil
+}
+
+func (p *Packed) familyOf(r *Request) *family {
+	if f := p.families.Load().find(r); f != nil {
+		return f
+	}
+	p.adding.Lock()
+	defer p.adding.Unlock()
+	f := p.families.Load().find(r)
+	if f == nil {
+		f = newFamily(*r)
+		f.next = p.families.Load()
+		p.families.Store(f)
+	}
+	return f
+}
+
+// family is the schedules of one kind of product for every M. It holds all their kernels.
+type family struct {
+	c        kernel.Type
+	epilogue kernel.Epilogue
+	next     *family
+
+	few     [tiling.FewRows + 1]*Schedule // by M
+	kernels map[kernel.Spec]*Kernel
+	err     error // why it is incomplete
+}
+
+// find searches the list that starts at f.
+func (f *family) find(r *Request) *family {
+	for f != nil && (f.c != r.C || f.epilogue != r.Epilogue) {
+		f = f.next
+	}
+	return f
+}
+
+func newFamily(r Request) *family {
+	f := &family{c: r.C, epilogue: r.Epilogue, kernels: make(map[kernel.Spec]*Kernel)}
 	state := currentState()
-	r.shared = true
+	// The first caller's strides must not shape the code that the others get.
+	r.LDA, r.LDC = r.K*r.A.Type.Size(), r.N*r.C.Size()
 	// Past FewRows the tile is fixed, so only the rows left over make a difference.
-	for r.M = 0; r.M <= 2*tiling.FewRows; r.M++ {
-		var err error
+	for r.M = 0; r.M <= 2*tiling.FewRows && f.err == nil; r.M++ {
 		s := new(Schedule)
 		s.plan(&r)
 		s.eachKernel(func(spec kernel.Spec) *Kernel {
-			if f.kernels[spec] == nil && err == nil {
-				f.kernels[spec], err = state.sharedKernel(&spec)
+			if f.kernels[spec] == nil && f.err == nil {
+				f.kernels[spec], f.err = state.sharedKernel(&spec)
 			}
 			return f.kernels[spec]
 		})
-		if err != nil {
-			return nil, err
-		}
 		if r.M <= tiling.FewRows {
 			f.few[r.M] = s
 		}
 	}
-	return f, nil
+	if f.err != nil && state.Logger != nil {
+		state.Logger.Warn("jitgemm: no code for packed weights", "why", f.err)
+	}
+	return f
 }
 
-// Run computes r, which differs from the family's request only in M, LDA and LDC.
-func (f *Family) Run(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
-	var s Schedule
-	if r.M <= tiling.FewRows {
-		s = *f.few[r.M]
+// schedule fills in s for r, which is of the family's kind.
+func (f *family) schedule(s *Schedule, r *Request) (err error) {
+	switch {
+	case f.err != nil:
+		return f.err
+	case r.M <= tiling.FewRows:
+		*s = *f.few[r.M]
 		s.LDA, s.LDC = r.LDA, r.LDC
-	} else {
-		s.plan(r)
-		s.shared = true
-		s.eachKernel(func(spec kernel.Spec) *Kernel { return f.kernels[spec] })
+		return nil
 	}
-	s.Run(threads, a, b, c, args)
+	s.plan(r)
+	s.eachKernel(func(spec kernel.Spec) *Kernel {
+		k := f.kernels[spec]
+		if k == nil && err == nil { // the tiling model has broken its word: be slow, but right
+			k, err = currentState().sharedKernel(&spec)
+		}
+		return k
+	})
+	return err
 }

@@ -27,10 +27,10 @@ func (s *Schedule) zeroPoints(steps *[kernel.MaxSteps]kernel.Operand, o *operand
 	gather(sumsB, o.steps[kernel.SumsOfB], block.j)
 	clear(sumsA)
 	if s.K > 0 && o.steps[kernel.ZerosOfA].Data != nil && o.steps[kernel.SumsOfB].Data == nil {
-		SumColumns(sumsB, s.B, kernel.Operand{Data: o.b, Stride: s.LDB}.At(s.B, 0, block.j, 0), s.K)
+		sumColumns(sumsB, s.B, kernel.Operand{Data: o.b, Stride: s.LDB}.At(s.B, 0, block.j, 0), s.K)
 	}
 	if s.K > 0 && o.steps[kernel.ZerosOfB].Data != nil {
-		SumColumns(sumsA, s.A.Transposed(), kernel.Operand{Data: o.a, Stride: s.LDA}.At(s.A, block.i, 0, 0), s.K)
+		sumColumns(sumsA, s.A.Transposed(), kernel.Operand{Data: o.a, Stride: s.LDA}.At(s.A, block.i, 0, 0), s.K)
 		for i, zero := range zerosA {
 			sumsA[i] -= int32(s.K) * zero
 		}
@@ -59,8 +59,8 @@ const (
 	everyByte    = 0x0101010101010101
 )
 
-// SumColumns sets sums to those of the columns of an 8-bit matrix that is ByRow or ByColumn.
-func SumColumns(sums []int32, m kernel.Matrix, data kernel.Operand, rows int) {
+// sumColumns sets sums to those of the columns of an 8-bit matrix that is ByRow or ByColumn.
+func sumColumns(sums []int32, m kernel.Matrix, data kernel.Operand, rows int) {
 	var flip byte
 	if m.Type == kernel.I8 {
 		flip = 0x80

@@ -1,5 +1,7 @@
 package kernel
 
+import "unsafe"
+
 // MaxSteps is the length of the longest epilogue.
 const MaxSteps = 14
 
@@ -7,8 +9,8 @@ const MaxSteps = 14
 // the first whose Action is Done. Step i finds its operand y in Args.Operands[i].
 //
 // Integer sums stay exact through steps with I32 operands, and become float32
-// before the first other step. Floats stored to an integer C round to nearest
-// even and saturate, and NaN gives 0; integer sums saturate too.
+// before the first other step; later operands are converted to match. Floats
+// stored to an integer C round to nearest even and saturate, and NaN gives 0.
 type Epilogue [MaxSteps]Step
 
 // Len returns the number of steps.
@@ -25,17 +27,18 @@ func (e *Epilogue) Len() int {
 // those of the whole.
 func (e *Epilogue) Move(dst, whole *[MaxSteps]Operand, i, j int) {
 	for n := 0; n < MaxSteps && e[n].Action != Done; n++ {
-		row, col := i, j
-		switch e[n].Axis {
-		case PerRow:
-			col = 0
-		case PerColumn:
-			row = 0
-		case PerElement, Whole:
+		o := whole[n]
+		switch {
+		case o.Data == nil:
+		case e[n].Axis == PerElement:
+			o = o.At(Matrix{Type: e[n].Type}, i, j, 0)
+		case e[n].Axis == PerRow:
+			o.Data = unsafe.Add(o.Data, i*o.Stride)
+		default:
+			// By its stride, so that a lone zero point yields no pointer outside itself.
+			o.Data = unsafe.Add(o.Data, j*o.Stride)
 		}
-		if dst[n] = whole[n]; dst[n].Data != nil {
-			dst[n] = dst[n].At(Matrix{Type: e[n].Type}, row, col, 0)
-		}
+		dst[n] = o
 	}
 }
 
@@ -95,7 +98,7 @@ type Axis uint8
 // The axes.
 const (
 	PerRow     Axis = iota // at i·Stride, so a stride of 0 gives one value for all
-	PerColumn              // at j·size
+	PerColumn              // at j·size, and Stride is the size
 	PerElement             // at i·Stride + j·size
 	Whole                  // a float32 whose bits are in Stride, so that it needs no memory
 )
