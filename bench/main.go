@@ -22,6 +22,7 @@ var commands = []command{
 	{"lookup", "Gemm against each peer's one-call entry, on small shapes", runLookup},
 	{"skinny", "Plan.Run on shapes with a short side", runSkinny},
 	{"large", "Plan.Run on large shapes", runLarge},
+	{"inference", "MulPacked against oneDNN's matmul with prepacked weights", runInference},
 	{"cold", "thousands of shapes, once each, in fresh processes", runCold},
 	{"attention", "the products of a growing attention cache", runAttention},
 	{"generate", "the time to make a kernel, and a process's first product", runGenerate},

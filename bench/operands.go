@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/bench/internal/peer"
 )
 
@@ -46,14 +47,19 @@ func newMatrices[T float](shapes []shape) *matrices[T] {
 	return &matrices[T]{random[T](lenA, offset), random[T](lenB, offset), random[T](lenC, offset)}
 }
 
-// random returns n values that start offset elements into a cache line. They
-// are odd eighths, so every order of summation gives the exact product.
-func random[T float](n, offset int) []T {
-	data := make([]T, n+offset+cacheLine)
+// aligned returns n zeros that start a cache line.
+func aligned[T jitgemm.Element](n int) []T {
+	data := make([]T, n+cacheLine)
 	for uintptr(unsafe.Pointer(&data[0]))%cacheLine != 0 {
 		data = data[1:]
 	}
-	data = data[offset:][:n]
+	return data[:n]
+}
+
+// random returns n values that start offset elements into a cache line. They
+// are odd eighths, so every order of summation gives the exact product.
+func random[T float](n, offset int) []T {
+	data := aligned[T](offset + n)[offset:]
 	for i := range data {
 		data[i] = T(2*rand.IntN(8)-7) / 8
 	}

@@ -86,8 +86,10 @@ func bindMKL(lib *Library, prefix string) error {
 	return nil
 }
 
+const dnnlFile = "libdnnl.so.3"
+
 func bindDNNL(lib *Library, prefix string) error {
-	so := open(prefix, "libdnnl.so.3")
+	so := open(prefix, dnnlFile)
 	sgemm, version := so.symbol("dnnl_sgemm"), so.symbol("dnnl_version")
 	if so.err != nil {
 		return so.err

@@ -25,3 +25,14 @@ void mkl_jitter_loop(void *get_kernel, void *jitter, void *a, void *b, void *c, 
 typedef struct matmul matmul;
 matmul *dnnl_matmul(void *library, const product *p);
 void dnnl_matmul_loop(matmul *mm, void *a, void *b, void *c, long reps);
+
+// A layer is a dense product of the types that oneDNN numbers a, b and c. A bias brings a ReLU with it.
+typedef struct {
+	int m, n, k, a, b, c;
+	void *weights, *bias; // read while the matmul is made
+} layer;
+
+// dnnl_layer reorders the weights as oneDNN likes them, and names the implementation that it chose.
+matmul *dnnl_layer(void *library, layer l, const char **implementation);
+void dnnl_layer_loop(matmul *mm, void *a, void *c, long reps);
+void dnnl_layer_free(matmul *mm);
