@@ -1,0 +1,94 @@
+package jitblas
+
+import "gonum.org/v1/gonum/blas"
+
+// Zgemm is Gemm for gonum.
+func (impl Implementation) Zgemm(tA, tB blas.Transpose, m, n, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
+	if m*n*k < fewGemm || refused(Gemm(rowMajor, tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Zgemm(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Zsymm is Symm for gonum.
+func (impl Implementation) Zsymm(s blas.Side, ul blas.Uplo, m, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
+	if m*n*max(m, n) < fewSymm || refused(Symm(rowMajor, s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Zsymm(s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Zhemm is Hemm for gonum.
+func (impl Implementation) Zhemm(s blas.Side, ul blas.Uplo, m, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
+	if m*n*max(m, n) < fewSymm || refused(Hemm(rowMajor, s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Zhemm(s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Zsyrk is Syrk for gonum.
+func (impl Implementation) Zsyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex128, a []complex128, lda int, beta complex128, c []complex128, ldc int) {
+	if n*n*k < fewSyrk || refused(Syrk(rowMajor, ul, t, n, k, alpha, a, lda, beta, c, ldc)) {
+		impl.Implementation.Zsyrk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
+	}
+}
+
+// Zherk is Herk for gonum.
+func (impl Implementation) Zherk(ul blas.Uplo, t blas.Transpose, n, k int, alpha float64, a []complex128, lda int, beta float64, c []complex128, ldc int) {
+	if n*n*k < fewSyrk || refused(Herk(rowMajor, ul, t, n, k, alpha, a, lda, beta, c, ldc)) {
+		impl.Implementation.Zherk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
+	}
+}
+
+// Zsyr2k is Syr2k for gonum.
+func (impl Implementation) Zsyr2k(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta complex128, c []complex128, ldc int) {
+	if n*n*k < fewSyrk || refused(Syr2k(rowMajor, ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Zsyr2k(ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Zher2k is Her2k for gonum.
+func (impl Implementation) Zher2k(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex128, a []complex128, lda int, b []complex128, ldb int, beta float64, c []complex128, ldc int) {
+	if n*n*k < fewSyrk || refused(Her2k(rowMajor, ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Zher2k(ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Ztrmm is Trmm for gonum.
+func (impl Implementation) Ztrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int) {
+	if m*n*max(m, n) < fewTrmm || refused(Trmm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+		impl.Implementation.Ztrmm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
+	}
+}
+
+// Ztrsm is Trsm for gonum.
+func (impl Implementation) Ztrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int) {
+	if m*n*max(m, n) < fewTrmm || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+		impl.Implementation.Ztrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
+	}
+}
+
+// Zgemv is Gemv for gonum.
+func (impl Implementation) Zgemv(tA blas.Transpose, m, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
+	if m*n < fewGemv || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+		impl.Implementation.Zgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	}
+}
+
+// Zhemv is Hemv for gonum.
+func (impl Implementation) Zhemv(ul blas.Uplo, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
+	if n*n < fewSymv || refused(Hemv(rowMajor, ul, n, alpha, a, lda, x, incX, beta, y, incY)) {
+		impl.Implementation.Zhemv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	}
+}
+
+// Zgeru is Ger for gonum.
+func (impl Implementation) Zgeru(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
+	if m*n < fewGer || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+		impl.Implementation.Zgeru(m, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Zgerc is Gerc for gonum.
+func (impl Implementation) Zgerc(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
+	if m*n < fewGer || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+		impl.Implementation.Zgerc(m, n, alpha, x, incX, y, incY, a, lda)
+	}
+}

@@ -1,0 +1,94 @@
+package jitblas
+
+import "gonum.org/v1/gonum/blas"
+
+// Cgemm is Gemm for gonum.
+func (impl Implementation) Cgemm(tA, tB blas.Transpose, m, n, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
+	if m*n*k < fewGemm || refused(Gemm(rowMajor, tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Cgemm(tA, tB, m, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Csymm is Symm for gonum.
+func (impl Implementation) Csymm(s blas.Side, ul blas.Uplo, m, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
+	if m*n*max(m, n) < fewSymm || refused(Symm(rowMajor, s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Csymm(s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Chemm is Hemm for gonum.
+func (impl Implementation) Chemm(s blas.Side, ul blas.Uplo, m, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
+	if m*n*max(m, n) < fewSymm || refused(Hemm(rowMajor, s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Chemm(s, ul, m, n, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Csyrk is Syrk for gonum.
+func (impl Implementation) Csyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex64, a []complex64, lda int, beta complex64, c []complex64, ldc int) {
+	if n*n*k < fewSyrk || refused(Syrk(rowMajor, ul, t, n, k, alpha, a, lda, beta, c, ldc)) {
+		impl.Implementation.Csyrk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
+	}
+}
+
+// Cherk is Herk for gonum.
+func (impl Implementation) Cherk(ul blas.Uplo, t blas.Transpose, n, k int, alpha float32, a []complex64, lda int, beta float32, c []complex64, ldc int) {
+	if n*n*k < fewSyrk || refused(Herk(rowMajor, ul, t, n, k, float64(alpha), a, lda, float64(beta), c, ldc)) {
+		impl.Implementation.Cherk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
+	}
+}
+
+// Csyr2k is Syr2k for gonum.
+func (impl Implementation) Csyr2k(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta complex64, c []complex64, ldc int) {
+	if n*n*k < fewSyrk || refused(Syr2k(rowMajor, ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)) {
+		impl.Implementation.Csyr2k(ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Cher2k is Her2k for gonum.
+func (impl Implementation) Cher2k(ul blas.Uplo, t blas.Transpose, n, k int, alpha complex64, a []complex64, lda int, b []complex64, ldb int, beta float32, c []complex64, ldc int) {
+	if n*n*k < fewSyrk || refused(Her2k(rowMajor, ul, t, n, k, alpha, a, lda, b, ldb, float64(beta), c, ldc)) {
+		impl.Implementation.Cher2k(ul, t, n, k, alpha, a, lda, b, ldb, beta, c, ldc)
+	}
+}
+
+// Ctrmm is Trmm for gonum.
+func (impl Implementation) Ctrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int) {
+	if m*n*max(m, n) < fewTrmm || refused(Trmm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+		impl.Implementation.Ctrmm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
+	}
+}
+
+// Ctrsm is Trsm for gonum.
+func (impl Implementation) Ctrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int) {
+	if m*n*max(m, n) < fewTrmm || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+		impl.Implementation.Ctrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
+	}
+}
+
+// Cgemv is Gemv for gonum.
+func (impl Implementation) Cgemv(tA blas.Transpose, m, n int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
+	if m*n < fewGemv || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+		impl.Implementation.Cgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
+	}
+}
+
+// Chemv is Hemv for gonum.
+func (impl Implementation) Chemv(ul blas.Uplo, n int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
+	if n*n < fewSymv || refused(Hemv(rowMajor, ul, n, alpha, a, lda, x, incX, beta, y, incY)) {
+		impl.Implementation.Chemv(ul, n, alpha, a, lda, x, incX, beta, y, incY)
+	}
+}
+
+// Cgeru is Ger for gonum.
+func (impl Implementation) Cgeru(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
+	if m*n < fewGer || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+		impl.Implementation.Cgeru(m, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Cgerc is Gerc for gonum.
+func (impl Implementation) Cgerc(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
+	if m*n < fewGer || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+		impl.Implementation.Cgerc(m, n, alpha, x, incX, y, incY, a, lda)
+	}
+}

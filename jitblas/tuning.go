@@ -1,0 +1,23 @@
+package jitblas
+
+// The sizes at which the routines cut their work. They depend on nothing but the
+// element type, because they decide the order of summation. "Measured" means on
+// an AMD Zen 3.
+const (
+	// splitUnit is the float32s in the widest vector.
+	splitUnit = 16
+
+	// A symmetric matrix is written out in blocks of 4 MiB. Their rows are as long
+	// as the engine's chunks of K, or a multiple; both numbers are powers of two.
+	expandedRows, expandedBytes = 1024, 4096
+	// mirroredSize is the largest block that plain loops write out (measured).
+	mirroredSize = 32
+
+	// The largest diagonal blocks that go to the engine whole. The first two are
+	// measured; the last keeps one call of a kernel under 100 µs.
+	triangularSize, updatedSize, symmetricSize = 128, 512, 4096
+
+	// gatheredLength is the most elements of a strided vector that are made
+	// contiguous at once: few enough to stay in L2.
+	gatheredLength = 4096
+)
