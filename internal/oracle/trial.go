@@ -19,7 +19,7 @@ type trial[A, B, C jitgemm.Element] struct {
 	b    *matrix[B]
 	c    *matrix[C]
 	call func([]jitgemm.Option) error
-	plan func([]jitgemm.Option) (*jitgemm.MulPlan[A, B, C], error)
+	plan func(jitgemm.Shape, []jitgemm.Option) (*jitgemm.MulPlan[A, B, C], error)
 
 	expected []expectation // made by the first Check
 }
@@ -70,7 +70,7 @@ func (t *trial[A, B, C]) String() string { return t.name + " " + t.Case.String()
 func (t *trial[A, B, C]) Call(options ...jitgemm.Option) error { return t.call(options) }
 
 func (t *trial[A, B, C]) Plan(options ...jitgemm.Option) (Plan, error) {
-	plan, err := t.plan(options)
+	plan, err := t.plan(t.Shape, options)
 	if err != nil {
 		return Plan{}, err
 	}

@@ -40,8 +40,8 @@ func scaled[T jitgemm.Scalar](name string, f format[T], sums precision) Types {
 		t.call = func(options []jitgemm.Option) error {
 			return jitgemm.Gemm(c.Shape, alpha, t.a.data, t.b.data, beta, t.c.data, options...)
 		}
-		t.plan = func(options []jitgemm.Option) (*jitgemm.MulPlan[T, T, T], error) {
-			return jitgemm.NewPlan(c.Shape, alpha, beta, options...)
+		t.plan = func(shape jitgemm.Shape, options []jitgemm.Option) (*jitgemm.MulPlan[T, T, T], error) {
+			return jitgemm.NewPlan(shape, alpha, beta, options...)
 		}
 		return t
 	}}
@@ -54,8 +54,8 @@ func mixed[A, B, C jitgemm.Element](name string, fa format[A], fb format[B], fc 
 		t.call = func(options []jitgemm.Option) error {
 			return jitgemm.Mul(c.Shape, t.a.data, t.b.data, t.c.data, options...)
 		}
-		t.plan = func(options []jitgemm.Option) (*jitgemm.MulPlan[A, B, C], error) {
-			return jitgemm.NewMulPlan[A, B, C](c.Shape, options...)
+		t.plan = func(shape jitgemm.Shape, options []jitgemm.Option) (*jitgemm.MulPlan[A, B, C], error) {
+			return jitgemm.NewMulPlan[A, B, C](shape, options...)
 		}
 		return t
 	}}
