@@ -38,12 +38,21 @@ func info(words []string, stdout io.Writer) error {
 	fmt.Fprintf(w, "Platform\t%s/%s, %s\n", runtime.GOOS, runtime.GOARCH, runtime.Version())
 	fmt.Fprintf(w, "Features\t%s\n", cmp.Or(strings.Join(host.Features, " "), "none that a level needs"))
 	fmt.Fprintf(w, "Caches\tL1 %v, L2 %v, L3 %v\n", byteCount(host.Caches.L1), byteCount(host.Caches.L2), byteCount(host.Caches.L3))
-	fmt.Fprintf(w, "CPU's levels\t%s\n", strings.Trim(fmt.Sprint(host.Levels), "[]"))
+	fmt.Fprintf(w, "CPU's levels\t%s\n", names(host.Levels))
 	fmt.Fprintf(w, "Level\t%v\n", level)
 	fmt.Fprintf(w, "Why\t%s\n", why)
 	fmt.Fprintf(w, "Threads\t%s\n", threads)
 	fmt.Fprintf(w, "Code cache\t%v\n", byteCount(config.CacheBytes))
 	return w.Flush()
+}
+
+// names lists values, with spaces between them.
+func names[T fmt.Stringer](values []T) string {
+	words := make([]string, len(values))
+	for i, v := range values {
+		words[i] = v.String()
+	}
+	return strings.Join(words, " ")
 }
 
 // byteCount is an amount of memory. It is a float so that absurd amounts don't overflow.

@@ -116,10 +116,14 @@ func (c *command) run(args []string, stdout io.Writer) error {
 // parseFlags sets the flags wherever they stand, and returns the other arguments.
 func parseFlags(flags *flag.FlagSet, args []string) (words []string, err error) {
 	for {
-		if err := flags.Parse(args); err != nil || flags.NArg() == 0 {
+		err := flags.Parse(args)
+		next := len(args) - flags.NArg()
+		if err != nil && next > 0 && negativeShape.MatchString(args[next-1]) {
+			next-- // not a flag: parseSizes will say what is wrong with it
+		} else if err != nil || next == len(args) {
 			return words, err
 		}
-		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
+		words, args = append(words, args[next]), args[next+1:]
 	}
 }
 

@@ -80,6 +80,7 @@ func TestUsageErrors(t *testing.T) {
 		"dump 8 8 8":                        `"8" must be three sizes`,
 		"dump 8x8x8 9x9x9":                  "2 shapes, but dump takes one",
 		"dump 8x-1x8":                       `N is "-1": it must not be negative`,
+		"dump -type f64 -5x3x3":             `M is "-5": it must not be negative`,
 		"dump 8x8x1.5":                      `K is "1.5": it must be a whole number`,
 		"dump 99999999999999999999x8x8":     "M is .*too large",
 		"dump 8x8x8 -bogus":                 "not defined: -bogus",
@@ -122,14 +123,14 @@ func TestSpellingsAgree(t *testing.T) {
 }
 
 func TestTypeNames(t *testing.T) {
-	names := map[string]string{
+	spellings := map[string]string{
 		"float32": "f32", "Complex128": "c128", "float16": "f16", "bfloat16": "bf16", "f32xf32": "f32",
 		"int8": "s8s8", "i8": "s8s8", "uint8": "u8u8", "uint8 × int8": "u8s8", "u8i8": "u8s8", "float32,BF16": "f32bf16",
 	}
 	for _, combination := range allTypes() {
-		names[combination.Name] = combination.Name
+		spellings[combination.Name] = combination.Name
 	}
-	for name, want := range names {
+	for name, want := range spellings {
 		if got, err := parseTypes(name); err != nil || got.Name != want {
 			t.Errorf("%q gives %q, %v; want %q", name, got.Name, err, want)
 		}

@@ -17,7 +17,10 @@ type size [3]int
 
 func (s size) String() string { return fmt.Sprintf("%d×%d×%d", s[0], s[1], s[2]) }
 
-var separator = regexp.MustCompile(`\s*([xX×*,])\s*`)
+var (
+	separator     = regexp.MustCompile(`\s*([xX×*,])\s*`)
+	negativeShape = regexp.MustCompile(`^-\d+([xX×*,]-?\d+){2}$`)
+)
 
 // parseSizes reads shapes such as 64x64x64. The shell may have cut one into
 // several words, so only a space with no separator beside it ends a shape.

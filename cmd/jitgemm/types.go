@@ -47,11 +47,11 @@ func allTypes() []types {
 }
 
 func typeNames() string {
-	var names []string
+	var all []string
 	for _, combination := range oracle.All {
-		names = append(names, combination.Name)
+		all = append(all, combination.Name)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(all, ", ")
 }
 
 // shorten turns Go's names of types into the short ones, and drops what joins A's to B's.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/kernel"
@@ -81,7 +80,7 @@ func verify(w io.Writer, levels []kernel.Level, combinations []types) error {
 				fmt.Fprintln(w, "FAILED")
 				failures = append(failures, err)
 			} else {
-				fmt.Fprintln(w, "ok ", strings.Trim(fmt.Sprint(strategies), "[]"))
+				fmt.Fprintln(w, "ok ", names(strategies))
 			}
 		}
 		runs += v.runs
