@@ -71,8 +71,11 @@ type Target struct {
 // Arithmetic returns how the level multiplies an A of type a by a B of type b.
 func (t *Target) Arithmetic(a, b Type) Arithmetic {
 	acc := Accumulator(a, b)
-	if acc == I32 {
-		return t.Integer[b-I8]
+	switch {
+	case acc == I32 && b == U8:
+		return t.Integer[1]
+	case acc == I32: // an int8 B, or one that was widened when it was packed
+		return t.Integer[0]
 	}
 	return Arithmetic{A: acc, B: acc, Acc: acc, Group: 1}
 }
