@@ -10,14 +10,15 @@ import (
 type operands = [kernel.MaxSteps]kernel.Operand
 
 // finishIntegers applies an epilogue to integer sums and stores them. They stay
-// exact up to the first step without an int32 operand, and are float32 after.
+// exact up to the first step without an int32 operand, or a store to another
+// type, and are float32 after.
 func finishIntegers[T lane](out vector, sums []T, steps []kernel.Step, data *operands, i, j int) {
 	exact := 0
 	for exact < len(steps) && steps[exact].Action < kernel.ReLU && steps[exact].Type == kernel.I32 {
 		exact++
 	}
 	apply(sums, steps[:exact], 0, data, i, j)
-	if exact == len(steps) {
+	if exact == len(steps) && out.typ == kernel.I32 {
 		store(out, sums)
 		return
 	}

@@ -22,10 +22,10 @@ func finish[T lane](spec *kernel.Spec, sums []T, c unsafe.Pointer, args *kernel.
 		addBetaC(spec, sums, out, &args.Beta)
 	}
 	switch steps := spec.Epilogue[:spec.Epilogue.Len()]; {
+	case isInteger[T]() && (len(steps) > 0 || out.typ != kernel.I32):
+		finishIntegers(out, sums, steps, args.Operands, i, j)
 	case len(steps) == 0:
 		store(out, sums)
-	case isInteger[T]():
-		finishIntegers(out, sums, steps, args.Operands, i, j)
 	default:
 		apply(sums, steps, 0, args.Operands, i, j)
 		store(out, sums)
