@@ -59,7 +59,7 @@ func parseFlags(flags *flag.FlagSet, args []string) error {
 	return nil
 }
 
-// parseShapeArgs returns the shapes in args, or else those of the named list.
+// parseShapeArgs returns the shapes in args, or else those of the named list, if any.
 // Flags may come before or after shapes.
 func parseShapeArgs(flags *flag.FlagSet, args []string, list string) ([]shape, error) {
 	var given []string
@@ -71,6 +71,9 @@ func parseShapeArgs(flags *flag.FlagSet, args []string, list string) ([]shape, e
 			break
 		}
 		given, args = append(given, flags.Arg(0)), flags.Args()[1:]
+	}
+	if len(given) == 0 && list == "" {
+		return nil, nil
 	}
 	if len(given) == 0 {
 		return loadShapes(list)

@@ -23,6 +23,7 @@ var commands = []command{
 	{"skinny", "Plan.Run on shapes with a short side", runSkinny},
 	{"large", "Plan.Run on large shapes", runLarge},
 	{"inference", "MulPacked against oneDNN's matmul with prepacked weights", runInference},
+	{"batch", "RunStrided and RunReduce against LIBXSMM and oneDNN, and on several threads", runBatch},
 	{"cold", "thousands of shapes, once each, in fresh processes", runCold},
 	{"attention", "the products of a growing attention cache", runAttention},
 	{"generate", "the time to make a kernel, and a process's first product", runGenerate},

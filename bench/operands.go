@@ -22,6 +22,8 @@ type operands interface {
 	plan(s shape, threads int) (contestant, error)
 	gemm(threads int, shapes ...shape) contestant
 	gonum(s shape, threads int) contestant
+	batch(b batch, threads int) (contestant, error)
+	verifyBatch(b batch, run func() error) error
 	pointers() peer.Operands
 	// verify resets C, calls run, and checks that C holds the product.
 	verify(s shape, run func() error) error

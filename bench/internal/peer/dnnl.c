@@ -33,9 +33,11 @@ struct matmul {
 // ENTRY is the library's function with the given name and parameter types. It returns 0 for success.
 #define ENTRY(name, ...) ((int (*)(__VA_ARGS__))dlsym(library, "dnnl_" #name))
 
-static int describe(void *library, void **desc, int rows, int cols, int ld, bool trans) {
-	int64_t dims[12] = {rows, cols}, strides[12] = {trans ? 1 : ld, trans ? ld : 1};
-	return ENTRY(memory_desc_create_with_strides, void **, int, int64_t *, int, int64_t *)(desc, 2, dims, F32, strides);
+static int describe(void *library, void **desc, long count, int rows, int cols, int ld, bool trans) {
+	int64_t dims[13] = {count, rows, cols}, strides[13] = {ld * (trans ? cols : rows), trans ? 1 : ld, trans ? ld : 1};
+	int skip = count == 1; // a single product has no batch dimension
+	return ENTRY(memory_desc_create_with_strides, void **, int, int64_t *, int, int64_t *)(
+	    desc, 3 - skip, dims + skip, F32, strides + skip);
 }
 
 static int start(matmul *mm, void **engine) {
@@ -59,13 +61,13 @@ static void repeat(matmul *mm, long reps) {
 	ENTRY(stream_wait, void *)(mm->stream);
 }
 
-matmul *dnnl_matmul(void *library, const product *p) {
+matmul *dnnl_matmul(void *library, const product *p, long count) {
 	matmul mm = {.library = library, .count = OPERANDS, .args = {{ARG_SRC}, {ARG_WEIGHTS}, {ARG_DST}}};
 	void *engine, *desc[OPERANDS], *plan;
 	if (start(&mm, &engine) ||
-	    describe(library, &desc[0], p->m, p->k, p->lda, p->trans_a) ||
-	    describe(library, &desc[1], p->k, p->n, p->ldb, p->trans_b) ||
-	    describe(library, &desc[2], p->m, p->n, p->ldc, false) ||
+	    describe(library, &desc[0], count, p->m, p->k, p->lda, p->trans_a) ||
+	    describe(library, &desc[1], count, p->k, p->n, p->ldb, p->trans_b) ||
+	    describe(library, &desc[2], count, p->m, p->n, p->ldc, false) ||
 	    ENTRY(matmul_primitive_desc_create, void **, void *, void *, void *, void *, void *, void *)(
 	        &plan, engine, desc[0], desc[1], NULL, desc[2], NULL) ||
 	    ENTRY(primitive_create, void **, void *)(&mm.primitive, plan))

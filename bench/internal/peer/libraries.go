@@ -101,12 +101,12 @@ func bindDNNL(lib *Library, prefix string) error {
 	lib.oneCall = func(list []C.product, o Operands, reps C.long) {
 		C.dnnl_loop(sgemm, &list[0], C.long(len(list)), o.A, o.B, o.C, reps)
 	}
-	lib.preparedName = "oneDNN matmul"
+	lib.preparedName, lib.batch = "oneDNN matmul", dnnlBatch(so)
 	lib.prepare = func(p Product) kernel {
 		if p.Wide {
 			return nil
 		}
-		matmul := C.dnnl_matmul(so.handle, new(p.native()))
+		matmul := C.dnnl_matmul(so.handle, new(p.native()), 1)
 		if matmul == nil {
 			return nil
 		}
@@ -120,6 +120,7 @@ func bindXSMM(lib *Library, _ string) error {
 	so := link("-Wl,-u,libxsmm_smmdispatch", "-lxsmm", "-lxsmmnoblas", "-lm", "-lpthread", "-ldl")
 	sdispatch, ddispatch := so.symbol("libxsmm_smmdispatch"), so.symbol("libxsmm_dmmdispatch")
 	target := so.symbol("libxsmm_get_target_arch")
+	lib.batch = xsmmBatch(so, sdispatch, ddispatch)
 	if so.err != nil {
 		return so.err
 	}

@@ -19,11 +19,15 @@ void xsmm_loop(void *sdispatch, void *ddispatch, const product *p, long count, v
 void *xsmm_kernel(void *dispatch, const product *p);
 void xsmm_kernel_loop(void *kernel, void *a, void *b, void *c, long reps);
 
+// These take count dense products, one after another in memory.
+void xsmm_batch_loop(void *kernel, const product *p, long count, void *a, void *b, void *c, long reps);
+void xsmm_reduce_loop(void *kernel, const product *p, long count, void *a, void *b, void *c, long reps);
+
 void *mkl_jitter(void *create, void *destroy, const product *p);
 void mkl_jitter_loop(void *get_kernel, void *jitter, void *a, void *b, void *c, long reps);
 
 typedef struct matmul matmul;
-matmul *dnnl_matmul(void *library, const product *p);
+matmul *dnnl_matmul(void *library, const product *p, long count);
 void dnnl_matmul_loop(matmul *mm, void *a, void *b, void *c, long reps);
 
 // A layer is a dense product of the types that oneDNN numbers a, b and c. A bias brings a ReLU with it.

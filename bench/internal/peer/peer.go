@@ -60,6 +60,8 @@ type Library struct {
 	// preparedName labels prepare's kernels where they race beside oneCall.
 	// If it is empty they always win, and race in its place.
 	preparedName string
+	// batch, unless nil, is prepare for a batch.
+	batch func(Batch) kernel
 }
 
 type kernel func(o Operands, reps C.long)

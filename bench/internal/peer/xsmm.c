@@ -1,6 +1,6 @@
 // LIBXSMM is column-major, so it computes Cᵀ = op(B)ᵀ·op(A)ᵀ: the operands are swapped throughout.
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #include "loops.h"
 
@@ -34,4 +34,25 @@ void xsmm_loop(void *sdispatch, void *ddispatch, const product *p, long count, v
 				kernel(b, a, c);
 		}
 	}
+}
+
+static size_t bytes(const product *p, int rows, int cols) { return (size_t)rows * cols * (p->wide ? 8 : 4); }
+
+void xsmm_batch_loop(void *kernel, const product *p, long count, void *a, void *b, void *c, long reps) {
+	size_t step_a = bytes(p, p->m, p->k), step_b = bytes(p, p->k, p->n), step_c = bytes(p, p->m, p->n);
+	for (long i = 0; i < reps; i++)
+		for (long j = 0; j < count; j++)
+			((kernel_fn *)kernel)((char *)b + j * step_b, (char *)a + j * step_a, (char *)c + j * step_c);
+}
+
+void xsmm_reduce_loop(void *kernel, const product *p, long count, void *a, void *b, void *c, long reps) {
+	unsigned long long n = count;
+	void **as = malloc(2 * n * sizeof *as), **bs = as + n;
+	for (long j = 0; as && j < count; j++) {
+		as[j] = (char *)a + j * bytes(p, p->m, p->k);
+		bs[j] = (char *)b + j * bytes(p, p->k, p->n);
+	}
+	for (long i = 0; as && i < reps; i++)
+		((kernel_fn *)kernel)(bs, as, c, &n);
+	free(as);
 }
