@@ -49,7 +49,7 @@ func cblas(so *object) func([]C.product, Operands, C.long) {
 }
 
 func bindCBLAS(lib *Library, so *object, versionSymbol string) error {
-	lib.oneCall = cblas(so)
+	lib.oneCall, lib.cblas = cblas(so), so
 	version := so.symbol(versionSymbol)
 	if so.err != nil {
 		return so.err

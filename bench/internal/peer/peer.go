@@ -52,6 +52,7 @@ type Library struct {
 	Serial        bool // it never uses more than the calling thread
 
 	threads int
+	cblas   *object // where Routine finds its entries, or nil
 	// takes reports whether oneCall can compute a product.
 	takes   func(Product) bool
 	oneCall func(list []C.product, o Operands, reps C.long)
