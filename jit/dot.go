@@ -35,9 +35,14 @@ func (g *generator) dot(t *tile, b *matrix) {
 			d.multiply(ways[0], int(g.spec.Tail))
 		}
 	})
+	g.addLanes(t, ways...)
+	g.subtractGhost(t)
+}
 
+// addLanes turns a vector for each element, in each way, into the tile's sums.
+func (g *generator) addLanes(t *tile, ways ...[][]kernel.Vec) {
 	g.note("add up the lanes")
-	t.spans, t.sums = pieces(cols, g.lanes), make([][]kernel.Vec, rows)
+	t.spans, t.sums = pieces(t.cols*g.parts, g.lanes), make([][]kernel.Vec, len(ways[0]))
 	for r, row := range ways[0] {
 		for _, way := range ways[1:] {
 			for c, sum := range row {
@@ -50,7 +55,6 @@ func (g *generator) dot(t *tile, b *matrix) {
 			t.sums[r] = append(t.sums[r], g.sumLanes(row[s.first:s.first+s.n]))
 		}
 	}
-	g.subtractGhost(t)
 }
 
 // signTerms gives the terms of complex sums their signs: the real part is

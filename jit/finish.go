@@ -36,6 +36,10 @@ func (g *generator) finish(t *tile) {
 	if g.c.Type.Real() != t.lane {
 		g.toFloat(t)
 	}
+	g.storeTile(t)
+}
+
+func (g *generator) storeTile(t *tile) {
 	g.note("store")
 	g.eachSum(t, &g.c, func(sum kernel.Vec, at kernel.Mem, n int) {
 		g.store(sum, t.lane, at, g.c.Type.Real(), n)
@@ -82,45 +86,56 @@ func (g *generator) combine(t *tile, op kernel.Op, m *matrix) {
 	})
 }
 
-// scalar broadcasts alpha or beta. To multiply a complex x by it, add x·re and
+// scalar is a number in every lane. To multiply a complex x by it, add x·re and
 // im times x with its parts swapped.
-func (g *generator) scalar(offset uintptr) (re, im kernel.Vec) {
-	re = g.vec()
+type scalar struct {
+	re, im kernel.Vec
+}
+
+// scalarAt broadcasts the number at an address, or its conjugate.
+func (g *generator) scalarAt(at kernel.Mem, conj bool) (s scalar) {
+	s.re = g.vec()
 	if g.parts == 2 {
-		im = g.vec()
-		g.Broadcast(im, arg(offset).Add(g.lane.Size()), g.lane.Size())
-		g.Binary(kernel.Xor, g.lane, im, im, g.signs(re, true, false))
+		s.im = g.vec()
+		g.Broadcast(s.im, at.Add(g.lane.Size()), g.lane.Size())
+		g.Binary(kernel.Xor, g.lane, s.im, s.im, g.signs(s.re, !conj, conj))
 	}
-	g.Broadcast(re, arg(offset), g.lane.Size())
-	return re, im
+	g.Broadcast(s.re, at, g.lane.Size())
+	return s
+}
+
+// times multiplies x by s. If they are complex, it destroys spare.
+func (g *generator) times(x kernel.Vec, s scalar, spare kernel.Vec) {
+	if g.parts == 2 {
+		g.Unary(kernel.SwapPairs, spare, x, g.lane.Size())
+	}
+	g.Binary(kernel.Mul, g.lane, x, x, s.re)
+	if g.parts == 2 {
+		g.fma(x, spare, s.im)
+	}
+}
+
+// addTimes adds x·s to sum. If they are complex, it destroys spare, which may be x.
+func (g *generator) addTimes(sum, x kernel.Vec, s scalar, spare kernel.Vec) {
+	g.fma(sum, x, s.re)
+	if g.parts == 2 {
+		g.Unary(kernel.SwapPairs, spare, x, g.lane.Size())
+		g.fma(sum, spare, s.im)
+	}
 }
 
 func (g *generator) timesAlpha(t *tile) {
 	defer g.restore(g.free)
-	re, im := g.scalar(argAlpha)
-	swapped := g.vec()
-	t.each(func(sum kernel.Vec) {
-		if g.parts == 2 {
-			g.Unary(kernel.SwapPairs, swapped, sum, g.lane.Size())
-		}
-		g.Binary(kernel.Mul, g.lane, sum, sum, re)
-		if g.parts == 2 {
-			g.fma(sum, swapped, im)
-		}
-	})
+	alpha, spare := g.scalarAt(arg(argAlpha), false), g.vec()
+	t.each(func(sum kernel.Vec) { g.times(sum, alpha, spare) })
 }
 
 func (g *generator) plusBetaC(t *tile) {
 	defer g.restore(g.free)
-	re, im := g.scalar(argBeta)
-	c := g.vec()
+	beta, c := g.scalarAt(arg(argBeta), false), g.vec()
 	g.eachSum(t, &g.c, func(sum kernel.Vec, at kernel.Mem, n int) {
 		g.Load(c, g.lane, at, g.lane, n)
-		g.fma(sum, c, re)
-		if g.parts == 2 {
-			g.Unary(kernel.SwapPairs, c, c, g.lane.Size())
-			g.fma(sum, c, im)
-		}
+		g.addTimes(sum, c, beta, c)
 	})
 }
 

@@ -111,13 +111,18 @@ func (g *generator) tile(t *tile, b *matrix) {
 	defer g.restore(g.free)
 	g.note("tile of %d×%d", t.rows, t.cols)
 	t.lane = g.lane
-	switch g.spec.Form {
-	case kernel.Copy:
+	switch {
+	case g.spec.Form == kernel.Copy:
 		g.copyTile(t, &g.a, &g.c)
 		return
-	case kernel.Dot:
+	case g.spec.Triangle.Has(kernel.Symmetric):
+		g.symmetric(t)
+	case g.spec.Triangle != 0:
+		g.triangular(t)
+		return
+	case g.spec.Form == kernel.Dot:
 		g.dot(t, b)
-	case kernel.Outer:
+	default:
 		g.outer(t, b)
 	}
 	g.finish(t)

@@ -52,7 +52,7 @@ func (c *call) symv(n int, alpha complex128, a square, x engine.View, beta compl
 	var in, out buffer
 	in.open(n, x)
 	out.open(n, y)
-	c.symm(n, 1, alpha, a, in.load(0, n, true), beta, out.load(0, n, beta != 0))
+	c.Symmetric(a.Triangle, n, alpha, a.View, in.load(0, n, true), beta, out.load(0, n, beta != 0))
 	out.store(0, n)
 	out.close()
 	in.close()

@@ -1,6 +1,12 @@
 package engine
 
-import "github.com/jitgemm/jitgemm/internal/kernel"
+import (
+	"errors"
+	"sync"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/workers"
+)
 
 // Routine is one call of a BLAS routine, which may take many products and
 // kernels. Its matrices have been checked, and all have one floating-point type.
@@ -16,8 +22,7 @@ type Routine struct {
 // Begin gives r the process-wide settings.
 func (r *Routine) Begin() {
 	s := currentState()
-	r.machine, r.threads = machineUpTo(s.MaxLevel), s.Threads
-	r.Fail(s.err)
+	r.machine, r.threads, r.Err = machineUpTo(s.MaxLevel), s.Threads, s.err
 }
 
 // Fail sets Err, unless there has been an error already.
@@ -56,6 +61,65 @@ func (r *Routine) Copy(m, n int, dst, src View) {
 	if r.Fail(err); err == nil {
 		c.Run(dst.Operand, src.Operand)
 	}
+}
+
+// kernel finds or makes a kernel. Failing that, it returns the portable twin.
+func (r *Routine) kernel(spec kernel.Spec) *Kernel {
+	k, err := currentState().sharedKernel(&spec)
+	if err == nil {
+		return k
+	}
+	if !errors.Is(err, errNoMemory) {
+		r.Fail(err)
+	}
+	spec.Level = kernel.Portable
+	return &Kernel{spec: spec}
+}
+
+// copier is NewCopier for a routine's one type. The destination may be in Panels.
+func (r *Routine) copier(dst, src kernel.Matrix, panel, rows, cols int) copier {
+	return newCopier(kernel.Spec{
+		Level: r.machine.Level, Width: uint8(r.machine.VectorBytes), A: src, C: dst, Panel: int16(panel),
+		Arithmetic: r.machine.Arithmetic(src.Type, src.Type),
+	}, rows, cols, r.kernel)
+}
+
+// limit returns how many threads to ask for, given the most that have enough to do.
+func (r *Routine) limit(most int) int {
+	if r.threads == 0 {
+		return most
+	}
+	return min(r.threads, most)
+}
+
+// divisible is work that can be cut into any number of independent parts.
+type divisible[W any] interface {
+	*W
+	do(part, parts int)
+}
+
+// shares is the job of doing a W. It holds a copy, so that the caller's own can
+// stay on its stack when it needs no help.
+type shares[W any, P divisible[W]] struct {
+	work  W
+	parts int
+}
+
+// Do does one part.
+func (s *shares[W, P]) Do(part int) { P(&s.work).do(part, s.parts) }
+
+// share does work on as many of the threads as are free. The pool serves W alone.
+func share[W any, P divisible[W]](pool *sync.Pool, threads int, work W) {
+	team := workers.Recruit(threads)
+	defer team.Dismiss()
+	s, ok := pool.Get().(*shares[W, P])
+	if !ok {
+		s = new(shares[W, P])
+	}
+	s.work, s.parts = work, team.Size()
+	team.Run(s, s.parts)
+	*s = shares[W, P]{}
+	pool.Put(s)
 }
 
 func setScalar(s *kernel.Scalar, t kernel.Type, v complex128) {

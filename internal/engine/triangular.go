@@ -1,42 +1,152 @@
 package engine
 
-import "github.com/jitgemm/jitgemm/internal/kernel"
+import (
+	"math"
+	"sync"
+	"unsafe"
 
-// Triangular computes B = alpha·A·B, or with Solve B = alpha·A⁻¹·B, for an m×n B.
-func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, a, b View) {
-	get := func(v View) (x complex128) {
-		switch v.Type {
-		case kernel.F32:
-			x = complex(float64(*(*float32)(v.Data)), 0)
-		case kernel.F64:
-			x = complex(*(*float64)(v.Data), 0)
-		case kernel.C64:
-			x = complex128(*(*complex64)(v.Data))
-		default:
-			x = *(*complex128)(v.Data)
-		}
-		if v.Conj {
-			x = complex(real(x), -imag(x))
-		}
-		return x
+	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/tiling"
+)
+
+// triangular is the work of applying a triangular matrix to the columns of x.
+type triangular struct {
+	shape kernel.Triangle
+	m, n  int
+	alpha kernel.Scalar
+	a, x  View
+
+	rows, cols, panel int // of a tile, and the columns taken at once
+	kernels           grid
+	packed            bool
+	in, out           copier
+	divisors          kernel.Operand
+}
+
+var triangulars sync.Pool
+
+// Triangular computes X = alpha·A·X, or with Solve X = alpha·A⁻¹·X, for an m×n X.
+// It is for an A that stays in cache: m is at most a few hundred.
+func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, a, x View) {
+	var b kernel.Blocking
+	tiling.Triangular(r.machine, a.Matrix, x.Matrix, m, n, x.Stride, &b)
+	b.Kernel.Triangle, b.Kernel.Alpha = shape, kernel.ClassOf(alpha)
+	t := triangular{shape: shape, m: m, n: n, a: a, x: x, rows: b.Rows, cols: b.Cols, panel: min(b.NC, n), packed: b.PackB}
+	setScalar(&t.alpha, a.Type, alpha)
+	t.kernels = newGrid(b.Kernel, sizes(m, b.Rows), sizes(n, b.Cols), r.kernel)
+	if t.packed {
+		t.in, t.out = r.copier(b.Kernel.C, x.Matrix, 0, m, t.panel), r.copier(x.Matrix, b.Kernel.C, 0, m, t.panel)
 	}
-	for step := range m {
-		i := step
-		if shape.Has(kernel.Lower) != shape.Has(kernel.Solve) {
-			i = m - 1 - step
+	if a.Type.IsComplex() && shape.Has(kernel.Solve) && !shape.Has(kernel.Unit) {
+		table := Borrow(a.Type, 1, 2*m)
+		defer table.Release()
+		t.divisors = kernel.Operand{Data: table.Data, Stride: 2 * a.Type.Size()}
+		if a.Type == kernel.C64 {
+			invertDiagonal[float32](table.Data, m, a)
+		} else {
+			invertDiagonal[float64](table.Data, m, a)
 		}
-		first, k, d := min(i+1, m-1), m-1-i, complex128(1)
-		if shape.Has(kernel.Lower) {
-			first, k = 0, i
-		}
-		if !shape.Has(kernel.Unit) {
-			d = get(a.From(i, i))
-		}
-		if !shape.Has(kernel.Solve) {
-			r.Gemm(1, n, k, alpha, a.From(i, first), b.From(first, 0), alpha*d, b.From(i, 0))
+	}
+
+	if threads := r.limit(b.MaxThreads); threads > 1 {
+		share(&triangulars, threads, t)
+	} else {
+		t.do(0, 1)
+	}
+}
+
+// do takes an equal share of the columns, panel by panel.
+func (t *triangular) do(part, parts int) {
+	first, last := 0, t.n
+	if parts > 1 {
+		each := ceilDiv(ceilDiv(t.n, t.cols), parts) * t.cols
+		first, last = part*each, min((part+1)*each, t.n)
+	}
+	var space Scratch
+	if t.packed {
+		space = Borrow(t.x.Type, t.m, t.panel)
+		defer space.Release()
+	}
+	for j := first; j < last; j += t.panel {
+		x, n := t.x.From(0, j), min(t.panel, last-j)
+		if !t.packed {
+			t.apply(x.Operand, n)
 			continue
 		}
-		r.Gemm(1, n, k, -1, a.From(i, first), b.From(first, 0), alpha, b.From(i, 0))
-		r.Scale(1, n, 1/d, b.From(i, 0))
+		t.in.run(space.Operand, x.Operand, t.m, n)
+		t.apply(space.Operand, n)
+		t.out.run(x.Operand, space.Operand, t.m, n)
+	}
+}
+
+// apply calls the kernels for n columns of a ByRow x. A solution starts from the
+// shortest rows of A, and a product from the longest.
+func (t *triangular) apply(x kernel.Operand, n int) {
+	var operands [kernel.MaxSteps]kernel.Operand
+	args := kernel.Args{Alpha: t.alpha, LDA: t.a.Stride, LDB: x.Stride, LDC: x.Stride, Operands: &operands}
+	edge, step := n%t.cols, t.rows
+	if !t.shape.Has(kernel.Solve) {
+		args.K, step = (t.m-1)/t.rows*t.rows, -step
+	}
+	for ; 0 <= args.K && args.K < t.m; args.K += step {
+		kernels := &t.kernels[0]
+		if args.M = min(t.rows, t.m-args.K); args.M < t.rows {
+			kernels = &t.kernels[1]
+		}
+		i, k := band(t.shape, t.m, args.M, args.K)
+		operands[kernel.DiagonalTile] = t.a.From(i, i).Operand
+		if t.divisors.Data != nil {
+			operands[kernel.Divisors].Data = unsafe.Add(t.divisors.Data, i*t.divisors.Stride)
+		}
+		a, b, c := t.a.From(i, k).Data, unsafe.Add(x.Data, k*x.Stride), unsafe.Add(x.Data, i*x.Stride)
+		if args.N = n - edge; args.N > 0 {
+			kernels[0].call(a, b, c, &args)
+		}
+		if offset := args.N * t.a.Type.Size(); edge > 0 {
+			args.N = edge
+			kernels[1].call(a, unsafe.Add(b, offset), unsafe.Add(c, offset), &args)
+		}
+	}
+}
+
+// band finds the rows of a triangle of size n that have depth columns beside
+// their diagonal tile. It returns the first of the rows, and of those columns.
+func band(shape kernel.Triangle, n, rows, depth int) (i, k int) {
+	if shape.Has(kernel.Lower) {
+		return depth, 0
+	}
+	return n - depth - rows, min(n-depth, n-1)
+}
+
+// invertDiagonal fills in kernel.Divisors by Smith's method, which squares
+// nothing. A power of two in u and v keeps a large v or x·u from overflowing,
+// and a subnormal v from losing its digits.
+func invertDiagonal[T float32 | float64](table unsafe.Pointer, m int, a View) {
+	const tiny, boost = 0x1p-100, 0x1p60
+	for i := range m {
+		d := (*[2]T)(a.From(i, i).Data)
+		re, im := float64(d[0]), float64(d[1])
+		if a.Conj {
+			im = -im
+		}
+		large, small, scale := re, im, 1.0
+		steep := math.Abs(im) > math.Abs(re)
+		if steep {
+			large, small = im, re
+		}
+		if size := math.Abs(large); size >= 0.5 {
+			scale = 0.5
+		} else if size < tiny {
+			scale = boost
+		}
+		var ratio float64
+		if small != 0 {
+			ratio = small / large
+		}
+		u, v := [2]float64{scale, -scale * ratio}, large*scale+small*scale*ratio
+		if steep {
+			u = [2]float64{scale * ratio, -scale}
+		}
+		unsafe.Slice((*[4]T)(table), m)[i] = [4]T{T(u[0]), T(u[1]), T(v)}
 	}
 }

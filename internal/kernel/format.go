@@ -57,6 +57,9 @@ func (s *Spec) String() string {
 			words = append(words, word)
 		}
 	}
+	for i, trait := range [...]string{"lower", "upper", "unit", "solve", "symmetric", "hermitian"} {
+		add(s.Triangle.Has(1<<i), trait)
+	}
 	add(s.K != Dynamic, fmt.Sprintf("K=%d", s.K))
 	add(s.Tail > 0, fmt.Sprintf("tail=%d", s.Tail))
 	add(s.Alpha != One, "alpha="+s.Alpha.String())

@@ -96,29 +96,6 @@ const (
 	Reduce
 )
 
-// Triangle is the set of traits of a kernel that works on a triangular matrix.
-type Triangle uint16
-
-// The traits. A triangle is Lower or Upper, and includes the diagonal.
-const (
-	Lower Triangle = 1 << iota
-	Upper
-	// Unit says that the diagonal is all ones, and is not read.
-	Unit
-	// Solve applies the inverse of the matrix.
-	Solve
-	// Symmetric says that the other triangle mirrors this one, and is not zero.
-	Symmetric
-	// Hermitian adds that the mirror image is conjugated, and the diagonal real.
-	Hermitian
-)
-
-// Has reports whether t has the trait.
-func (t Triangle) Has(trait Triangle) bool { return t&trait != 0 }
-
-// Transposed returns the traits of the transposed matrix.
-func (t Triangle) Transposed() Triangle { return t ^ (Lower | Upper) }
-
 // StageBytes is the scratch that a Staged kernel finds on the stack.
 const StageBytes = 16 << 10
 

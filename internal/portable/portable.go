@@ -23,8 +23,8 @@ const (
 	blockLanes = 32
 )
 
-// Run does what a kernel generated from spec would do, for an Outer or a Copy
-// that is neither Staged nor a Batch. It ignores spec.Tiles and covers
+// Run does what a kernel generated from spec would do, for an Outer, a Copy or
+// a Triangle that is neither Staged nor a Batch. It ignores spec.Tiles and covers
 // args.M × args.N elements. K and the strides come from args.
 //
 // In an Outer, A and B have the accumulator's type, and Group is 1.
@@ -32,6 +32,10 @@ func Run(spec *kernel.Spec, a, b, c unsafe.Pointer, args *kernel.Args) {
 	switch {
 	case spec.Form == kernel.Copy:
 		copyMatrix(spec, a, c, args)
+	case spec.Triangle != 0 && spec.A.Type.Real() == kernel.F32:
+		triangle[float32](spec, a, b, c, args)
+	case spec.Triangle != 0:
+		triangle[float64](spec, a, b, c, args)
 	case spec.A.Type.Real() == kernel.F32:
 		outer[float32](spec, a, b, c, args)
 	case spec.A.Type.Real() == kernel.F64:
