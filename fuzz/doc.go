@@ -4,6 +4,9 @@
 //
 //	go test ./fuzz -fuzz FuzzProduct
 //
+// FuzzBLAS does the same for jitblas's generic functions, and FuzzImplementation
+// compares every method of its adapter with gonum's own.
+//
 // The tests run on every ISA level that the host has. JITGEMM_TEST_LEVELS, a list
 // such as "portable,neon", names the levels instead, and makes it a failure
 // for the host to lack one.
