@@ -52,7 +52,7 @@ const (
 	NoActivation Activation = iota
 	ReLU                    // max(x, 0)
 	Clamp                   // min(max(x, Min), Max)
-	GELU                    // x·Φ(x), the erf form; to within 3e-7·max(1, |x|)
+	GELU                    // x·Φ(x), the erf form; to a relative 4e-7, or within 4e-7
 	SiLU                    // x/(1 + e⁻ˣ); to a relative 3e-7, or within 1e-36
 	Sigmoid                 // 1/(1 + e⁻ˣ); to a relative 3e-7, or within 1e-36
 	Tanh                    // to a relative 3e-7

@@ -15,7 +15,8 @@ func activationInputs() []float32 {
 	if testing.Short() {
 		n = 1 << 10
 	}
-	inputs := []float32{float32(math.NaN())}
+	const worstForGELU, worstForSiLU = 1.1491181, -16.651403 // from 1/16 to 128 in size
+	inputs := []float32{float32(math.NaN()), worstForGELU, worstForSiLU}
 	for _, x := range []float32{0, math.SmallestNonzeroFloat32, 6, 10, 87.3, 88, 88.4, 88.8, 89, 104, math.MaxFloat32, float32(math.Inf(1))} {
 		inputs = append(inputs, x, -x, math.Nextafter32(x, 0), -math.Nextafter32(x, 0))
 	}

@@ -29,6 +29,15 @@ var everyStep = oracle.Fusion{
 	Add: oracle.Shared, Multiply: oracle.Full, Activation: jitgemm.Clamp,
 }
 
+func (r recipe) fusedTypes(t *testing.T) oracle.FusedTypes {
+	t.Helper()
+	types := fusedTypes[int(r.types)%len(fusedTypes)]
+	if strings.HasSuffix(types.Name, "-f16") && !testlevel.RoundsF16Ties(t) {
+		t.Skip("this processor rounds F16 ties away from zero")
+	}
+	return types
+}
+
 // fusion draws a kind of epilogue.
 func (r recipe) fusion() (f oracle.Fusion) {
 	random := rand.New(rand.NewPCG(uint64(r.style), 1))
@@ -78,7 +87,7 @@ func FuzzFused(f *testing.F) {
 	levels := testlevel.Levels(f)
 	fuzzRecipes(f, fusedSeeds(), func(t *testing.T, r recipe) {
 		s := r.setup()
-		trial := fusedTypes[int(r.types)%len(fusedTypes)].New(s.Case, r.fusion())
+		trial := r.fusedTypes(t).New(s.Case, r.fusion())
 		for _, level := range levels {
 			exercise(t, trial, s.routes(level), s.offsets)
 		}
@@ -100,7 +109,7 @@ func FuzzPacked(f *testing.F) {
 		}
 		s.Order, s.TransA, fusion.Packed = jitgemm.RowMajor, jitgemm.NoTrans, true
 		s.LDA = s.K + s.offsets[0]%3
-		trial := fusedTypes[int(r.types)%len(fusedTypes)].New(s.Case, fusion)
+		trial := r.fusedTypes(t).New(s.Case, fusion)
 		for _, level := range levels {
 			exercisePacked(t, trial, level, s)
 		}

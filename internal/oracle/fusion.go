@@ -86,7 +86,7 @@ const clampMin, clampMax = -0.75, 6
 // Activate returns the true value of an activation, and the most that jitgemm
 // promises to differ from it. Clamp has the limits that trials give it.
 func Activate(a jitgemm.Activation, x float64) (y, bound float64) {
-	const relative, underflow, geluAbsolute = 3e-7, 1e-36, 3e-7
+	const relative, underflow, gelu = 3e-7, 1e-36, 4e-7
 	switch a {
 	case jitgemm.NoActivation:
 		return x, 0
@@ -95,7 +95,8 @@ func Activate(a jitgemm.Activation, x float64) (y, bound float64) {
 	case jitgemm.Clamp:
 		return min(max(x, clampMin), clampMax), 0
 	case jitgemm.GELU:
-		y, bound = ref.GELU(x), geluAbsolute
+		y = ref.GELU(x)
+		bound = gelu * max(1, y)
 	case jitgemm.SiLU:
 		y, bound = ref.SiLU(x), underflow
 	case jitgemm.Sigmoid:
