@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math/bits"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -10,23 +11,23 @@ import (
 	"github.com/jitgemm/jitgemm/tiling"
 )
 
-// Batch is products of one problem, whose Cs share no element.
+// Batch is Count products of one problem, at least 1, whose Cs share no element.
+// An epilogue's vectors serve them all, and its matrices lie as the Cs do.
 type Batch struct {
+	Count int
 	// A, B and C point to the first product's matrices, or if Listed, to arrays of Slice.
 	A, B, C unsafe.Pointer
 	Listed  bool
-	// Loops nest from the innermost, up to the first whose Count is 0. A listed
-	// batch has one, with no steps.
-	Loops [MaxLoops]Loop
+	// StepA, StepB and StepC are the bytes from each product's matrices to the next's.
+	StepA, StepB, StepC int
 }
 
-// MaxLoops is the most loops around a product.
-const MaxLoops = 4
+// Swap makes A and B change places.
+func (b *Batch) Swap() { b.A, b.B, b.StepA, b.StepB = b.B, b.A, b.StepB, b.StepA }
 
-// Loop is Count products, and the bytes from each one's matrices to the next's.
-type Loop struct {
-	Count   int
-	A, B, C int
+// ListedBatch returns the products of three lists of one length.
+func ListedBatch(as, bs, cs []Slice) Batch {
+	return Batch{Count: len(cs), A: unsafe.Pointer(&as[0]), B: unsafe.Pointer(&bs[0]), C: unsafe.Pointer(&cs[0]), Listed: true}
 }
 
 // Slice has the layout of a slice of any type.
@@ -35,17 +36,13 @@ type Slice struct {
 	Len, Cap int
 }
 
-func listed(list unsafe.Pointer, i int) unsafe.Pointer {
-	return (*Slice)(unsafe.Add(list, i*int(unsafe.Sizeof(Slice{})))).Data
+// List returns a list of slices without their type.
+func List[T any](list [][]T) []Slice {
+	return unsafe.Slice((*Slice)(unsafe.Pointer(unsafe.SliceData(list))), len(list))
 }
 
-// count returns the number of products, and whether they all have one B.
-func (b *Batch) count() (n int, oneB bool) {
-	n, oneB = 1, !b.Listed
-	for i := 0; i < MaxLoops && b.Loops[i].Count > 0; i++ {
-		n, oneB = n*b.Loops[i].Count, oneB && b.Loops[i].B == 0
-	}
-	return n, oneB
+func listed(list unsafe.Pointer, i int) unsafe.Pointer {
+	return (*Slice)(unsafe.Add(list, i*int(unsafe.Sizeof(Slice{})))).Data
 }
 
 // Batches holds a plan's schedules for batches, which are made on first use.
@@ -73,23 +70,54 @@ func (p *Batches) Run(s *Schedule, threads int, batch *Batch, args *kernel.Args)
 	return nil
 }
 
-func (s *Schedule) runBatch(threads int, batch *Batch, args *kernel.Args) {
-	if s.M == 0 || s.N == 0 {
-		return
+// RunBatch is to a batch what Run is to one product: r gets its own kernels once
+// they would have paid for themselves, which a long batch does at once.
+func RunBatch(r Request, threads int, batch *Batch, args *kernel.Args) (err error) {
+	if !batch.Listed && batch.Count > 1 {
+		r.Batch = kernel.Strided
 	}
-	count, oneB := batch.count()
-	if oneB && count > 1 {
+	s := Exact(&r)
+	if s == nil {
+		var passing Schedule
+		shared := r
+		shared.shared = true
+		passing.plan(&shared)
+		loss := planCost + float64(batch.Count)*(loopCost+passing.Cycles*lossPerCycle)
+		if loss >= generateCost || heat.add(r.hash(), int(loss), generateCost) {
+			s, err = Prepare(&r)
+		} else {
+			s, err = &passing, passing.build(&shared)
+		}
+	}
+	if err == nil {
+		s.runBatch(threads, batch, args)
+	}
+	return err
+}
+
+// GemmBatch is Gemm for a listed batch. The views describe each of its products.
+func (r *Routine) GemmBatch(m, n, k int, alpha complex128, a, b View, beta complex128, c View, batch Batch) {
+	var q Request
+	var args kernel.Args
+	if r.describe(&q, &args, m, n, k, alpha, &a, &b, beta, &c) {
+		batch.Swap()
+	}
+	r.Fail(RunBatch(q, r.threads, &batch, &args))
+}
+
+func (s *Schedule) runBatch(threads int, batch *Batch, args *kernel.Args) {
+	if !batch.Listed && batch.StepB == 0 && batch.Count > 1 {
 		if cols := tiling.SharedColumns(&s.Problem, s.Machine, &s.Blocking); cols > 0 {
-			s.runOnOneB(threads, batch, args, count, cols)
+			s.runOnOneB(threads, batch, args, cols)
 			return
 		}
 	}
-	s.shareBatch(threads, batch, args, count)
+	s.shareBatch(threads, batch, args)
 }
 
 // runOnOneB packs B once for the whole batch, so many columns at a time. The
 // kernels cannot tell those panels from the ones that each product would pack.
-func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, count, cols int) {
+func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, cols int) {
 	packed, part, partArgs := *s, *batch, *args
 	packed.PackB, packed.B, packed.LDB = false, s.Kernel.B, s.padded(s.K)*s.Kernel.B.Type.Size()
 	w, panels := borrow(cols * packed.LDB)
@@ -101,19 +129,20 @@ func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, count
 		from := kernel.Operand{Data: batch.B, Stride: s.LDB}.At(s.B, 0, j, 0)
 		s.packB.run(kernel.Operand{Data: panels, Stride: packed.LDB}, from, s.K, packed.N)
 		s.Epilogue.Move(&steps, args.Operands, 0, j)
-		packed.shareBatch(threads, &part, &partArgs, count)
+		packed.shareBatch(threads, &part, &partArgs)
 	}
 }
 
 // shareBatch gives whole products to the threads that are free, unless they are few and large.
-func (s *Schedule) shareBatch(threads int, batch *Batch, args *kernel.Args, count int) {
+func (s *Schedule) shareBatch(threads int, batch *Batch, args *kernel.Args) {
+	count := batch.Count
 	fit := tiling.FitBatch(&s.Problem, s.Machine, &s.Blocking, count)
 	if threads != 1 && fit.MaxThreads > 1 && count > 1 {
 		team := recruitUpTo(threads, fit.MaxThreads)
 		if perTask := tiling.SplitBatch(&s.Blocking, count, team.Size()); perTask > 0 && team.Size() > 1 {
 			defer team.Dismiss()
 			j := batchJobs.Get().(*batchJob)
-			*j = batchJob{schedule: *s, batch: *batch, count: count, perTask: perTask, perCall: fit.PerCall}
+			*j = batchJob{schedule: *s, batch: *batch, perTask: perTask, perCall: fit.PerCall}
 			j.args = kernel.Args{Alpha: args.Alpha, Beta: args.Beta, Operands: &j.steps}
 			if args.Operands != nil {
 				j.steps = *args.Operands
@@ -137,11 +166,11 @@ func recruitUpTo(threads, useful int) workers.Team {
 
 // batchJob is a batch cut into tasks. Like job, it holds copies.
 type batchJob struct {
-	schedule                Schedule
-	batch                   Batch
-	args                    kernel.Args
-	steps                   [kernel.MaxSteps]kernel.Operand
-	count, perTask, perCall int
+	schedule         Schedule
+	batch            Batch
+	args             kernel.Args
+	steps            [kernel.MaxSteps]kernel.Operand
+	perTask, perCall int
 }
 
 var batchJobs = sync.Pool{New: func() any { return new(batchJob) }}
@@ -149,7 +178,7 @@ var batchJobs = sync.Pool{New: func() any { return new(batchJob) }}
 // Do computes one task.
 func (j *batchJob) Do(task int) {
 	first := task * j.perTask
-	j.schedule.runItems(1, &j.batch, &j.args, first, first+min(j.perTask, j.count-first), j.perCall)
+	j.schedule.runItems(1, &j.batch, &j.args, first, first+min(j.perTask, j.batch.Count-first), j.perCall)
 }
 
 // runItems computes the products from first up to last.
@@ -160,19 +189,32 @@ func (s *Schedule) runItems(threads int, batch *Batch, args *kernel.Args, first,
 		}
 		return
 	}
-	if s.Kernel.Batch != kernel.Strided {
+	call := *args
+	call.StepA, call.StepB, call.StepC = batch.StepA, batch.StepB, batch.StepC
+	matrices := s.epilogueMatrices()
+	if s.Kernel.Batch != kernel.Strided || matrices != 0 { // a kernel's loop moves only A, B and C
 		perCall = 1
 	}
-	inner, call := batch.Loops[0], *args
-	call.StepA, call.StepB, call.StepC = inner.A, inner.B, inner.C
-	for i := first; i < last; i += call.Count {
-		var a, b, c int
-		for level, rest := 0, i; rest > 0; level++ {
-			loop := &batch.Loops[level]
-			n := rest % loop.Count
-			a, b, c, rest = a+n*loop.A, b+n*loop.B, c+n*loop.C, rest/loop.Count
-		}
-		call.Count = min(perCall, last-i, inner.Count-i%inner.Count)
-		s.Run(threads, unsafe.Add(batch.A, a), unsafe.Add(batch.B, b), unsafe.Add(batch.C, c), &call)
+	var steps [kernel.MaxSteps]kernel.Operand
+	if matrices != 0 {
+		steps, call.Operands = *args.Operands, &steps
 	}
+	for i := first; i < last; i += call.Count {
+		for rest := matrices; rest != 0; rest &= rest - 1 {
+			n := bits.TrailingZeros(rest)
+			steps[n].Data = unsafe.Add(args.Operands[n].Data, i*batch.StepC)
+		}
+		call.Count = min(perCall, last-i)
+		s.Run(threads, unsafe.Add(batch.A, i*batch.StepA), unsafe.Add(batch.B, i*batch.StepB), unsafe.Add(batch.C, i*batch.StepC), &call)
+	}
+}
+
+// epilogueMatrices has a bit for each step whose operand is a matrix.
+func (s *Schedule) epilogueMatrices() (set uint) {
+	for n, step := range s.Epilogue[:s.Epilogue.Len()] {
+		if step.Axis == kernel.PerElement {
+			set |= 1 << n
+		}
+	}
+	return set
 }

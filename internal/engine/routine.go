@@ -35,17 +35,22 @@ func (r *Routine) Fail(err error) {
 // Gemm computes C = alpha·A·B + beta·C, for an m×k A and a k×n B.
 func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128, c View) {
 	var q Request
+	var args kernel.Args
+	if r.describe(&q, &args, m, n, k, alpha, &a, &b, beta, &c) {
+		a, b = b, a
+	}
+	r.Fail(Run(&q, r.threads, a.Data, b.Data, c.Data, &args))
+}
+
+// describe fills in q and args for Gemm, and reports whether A and B change places.
+func (r *Routine) describe(q *Request, args *kernel.Args, m, n, k int, alpha complex128, a, b *View, beta complex128, c *View) bool {
 	q.M, q.N, q.K = m, n, k
 	q.A, q.B, q.C = a.Matrix, b.Matrix, c.Type
 	q.LDA, q.LDB, q.LDC = a.Stride, b.Stride, c.Stride
 	q.Alpha, q.Beta, q.Machine = kernel.ClassOf(alpha), kernel.ClassOf(beta), r.machine
-	if q.Normalize(c.Layout) {
-		a, b = b, a
-	}
-	var args kernel.Args
 	setScalar(&args.Alpha, c.Type, alpha)
 	setScalar(&args.Beta, c.Type, beta)
-	r.Fail(Run(&q, r.threads, a.Data, b.Data, c.Data, &args))
+	return q.Normalize(c.Layout)
 }
 
 // Scale computes C = beta·C, without reading C if beta is 0.
