@@ -27,6 +27,7 @@ func (c *methodCall) element(random *rand.Rand) complex128 {
 }
 
 // placeApart gives each operand its own memory, with poison around and between its lines.
+// One that is guarded at the start has a slice that goes on past its end.
 func (c *methodCall) placeApart(t *testing.T, side guard.Side, random *rand.Rand) (regions []reflect.Value) {
 	for _, i := range c.having(sliceRole) {
 		n, start := c.args[i].Len(), against(t, side).Before
@@ -42,7 +43,7 @@ func (c *methodCall) placeApart(t *testing.T, side guard.Side, random *rand.Rand
 			}
 			setNumber(region.Index(at), v)
 		}
-		c.args[i].Set(region.Slice3(start, start+n, start+n))
+		c.args[i].Set(region.Slice(start, region.Len()))
 		regions = append(regions, region)
 	}
 	return regions

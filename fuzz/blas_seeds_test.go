@@ -177,17 +177,17 @@ func blasSeeds() (seeds []blasRecipe) {
 		}
 		// One size crosses the blocks, or all are large enough for threads.
 		sizes := [3]int{between(1, 20), between(1, 20), between(1, 20)}
-		switch f := r.call().forms(); {
+		switch f, lot := r.call().forms(), random.IntN(20); {
 		case f[0].vector || f[output].vector:
 			sizes = [3]int{between(60, 300), between(60, 300)}
 			if f[0].uplo == 0 && random.IntN(3) == 0 {
 				sizes = oneOf(random, [3]int{between(4097, 4200), between(1, 9)}, [3]int{between(1, 9), between(4097, 4200)})
 			}
-		case random.IntN(20) == 0:
+		case lot == 0:
 			sizes = [3]int{between(100, 150), between(100, 150), between(100, 150)}
-		case f[0].uplo != 0 && !r.call().triangular() && random.IntN(12) == 0:
+		case f[0].uplo != 0 && !r.call().triangular() && lot >= 18:
 			sizes[r.side] = between(1025, 1040)
-		case random.IntN(20) == 0:
+		case lot == 1:
 			sizes[random.IntN(3)] = between(513, 540)
 		default:
 			sizes[random.IntN(3)] = between(63, 270)

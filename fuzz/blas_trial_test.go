@@ -224,7 +224,7 @@ func (t *typedTrial[T]) tolerance() float64 {
 // acceptable allows a complex result that isn't finite to differ in how: that
 // depends on how the products are grouped.
 func (t *typedTrial[T]) acceptable(got, want complex128, tolerance float64) bool {
-	finite := func(z complex128) bool { return z-z == 0 }
+	finite := func(z complex128) bool { return !cmplx.IsInf(z) && !cmplx.IsNaN(z) }
 	switch {
 	case finite(want):
 		return cmplx.Abs(got-want) <= tolerance
