@@ -55,3 +55,18 @@ func TestActivationsKeepTheirBounds(t *testing.T) {
 		}
 	})
 }
+
+// With a short K the activation is most of the work, at about a nanosecond an element.
+func TestActivationsDoNotMakeCallsLong(t *testing.T) {
+	const mostElements = 150_000
+	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
+		for _, n := range []int{450, 4000} {
+			plan, err := jitgemm.NewFusedPlan[float32, float32](jitgemm.Shape{M: n, N: n, K: 1},
+				&jitgemm.Epilogue[int8]{Activation: jitgemm.GELU, ScaleC: 1}, jitgemm.MaxLevel(level))
+			must(t, err)
+			if c := choiceOf(t, plan); c.blockRows*c.blockCols > mostElements {
+				t.Errorf("%v gives a kernel more than %d elements", plan, mostElements)
+			}
+		}
+	})
+}

@@ -94,7 +94,7 @@ func (m *model) cycles() float64 {
 	if m.portable() {
 		multiplies *= portableSlowdown
 	}
-	return max(multiplies/multipliesPerCycle, m.bytes()/bytesPerCycle)
+	return max(multiplies/multipliesPerCycle+m.epilogueCycles(), m.bytes()/bytesPerCycle)
 }
 
 // bytes returns the size of the three operands.

@@ -49,6 +49,9 @@ const (
 	finishVectors = 4
 	// tileCycles is what starting and finishing a tile costs beyond its stores.
 	tileCycles = 4
+	// A vector takes activationCycles in GELU, the slowest activation, and
+	// requantizeCycles to be divided, rounded and stored as bytes (measured).
+	activationCycles, requantizeCycles = 32, 7
 	// maxBakedBytes keeps baked offsets well within a 32-bit displacement.
 	maxBakedBytes = 1 << 30
 	// bakedDepth is the K up to which loop overhead makes baking it worthwhile.
