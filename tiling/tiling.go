@@ -122,9 +122,8 @@ func multiple(n, unit int) int { return max(n/unit, 1) * unit }
 // even returns the smallest multiple of unit that cuts n into as few pieces as
 // limit does, so that the last piece is no sliver.
 func even(n, limit, unit int) int {
-	limit = multiple(limit, unit)
 	if n > limit {
-		n = ceilDiv(n, ceilDiv(n, limit))
+		n = ceilDiv(n, ceilDiv(n, multiple(limit, unit)))
 	}
 	return ceilDiv(n, unit) * unit
 }

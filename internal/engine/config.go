@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"github.com/jitgemm/jitgemm/cache"
+	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
@@ -69,6 +70,7 @@ func install(c Config, err error) {
 		s.schedules = cache.New[Request, Schedule](share)
 		s.kernels = cache.New[kernel.Spec, Kernel](share)
 	}
+	execmem.PreferAnonymous(c.PerfMap)
 	current.Store(s)
 }
 

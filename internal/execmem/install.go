@@ -5,12 +5,15 @@ package execmem
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 )
 
 var (
 	mu      sync.Mutex
 	current *chunk // the one being filled, or nil
+	// anonymous says to try paged chunks before aliased ones.
+	anonymous bool
 
 	probeOnce sync.Once
 	probeErr  error
@@ -37,18 +40,36 @@ func Install(code []byte) (*Func, error) {
 	retireCurrent()
 
 	// Either kind of chunk may be refused where the other is allowed.
-	f, aliasedErr := startChunk(newAliasedChunk, code)
-	if aliasedErr == nil {
-		return f, nil
+	kinds := []func(int) (*chunk, error){newAliasedChunk, newPagedChunk}
+	if anonymous {
+		slices.Reverse(kinds)
 	}
-	f, err := startChunk(newPagedChunk, code)
-	if err == nil {
-		return f, nil
+	var causes error
+	for _, kind := range kinds {
+		f, err := startChunk(kind, code)
+		if err == nil {
+			return f, nil
+		}
+		switch {
+		case errors.Is(err, errNoAliases):
+		case causes == nil:
+			causes = err
+		default:
+			causes = fmt.Errorf("%w; %w", causes, err)
+		}
 	}
-	if !errors.Is(aliasedErr, errNoAliases) {
-		err = fmt.Errorf("%w; %w", aliasedErr, err)
+	return nil, fmt.Errorf("no executable memory: %w", causes)
+}
+
+// PreferAnonymous says whether later code should go to anonymous pages, at a
+// page for each function. Linux perf looks up names only for those.
+func PreferAnonymous(on bool) {
+	mu.Lock()
+	defer mu.Unlock()
+	if on != anonymous {
+		anonymous = on
+		retireCurrent()
 	}
-	return nil, fmt.Errorf("no executable memory: %w", err)
 }
 
 // startChunk makes a new chunk the current one, with code as its first function.

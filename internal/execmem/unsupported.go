@@ -21,6 +21,9 @@ func Available() error { return errUnsupported }
 // Install always fails in this build.
 func Install([]byte) (*Func, error) { return nil, errUnsupported }
 
+// PreferAnonymous does nothing in this build.
+func PreferAnonymous(bool) {}
+
 // Call panics: this build has no code to call.
 func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }
 
