@@ -18,6 +18,8 @@ const (
 	argLDA      = unsafe.Offsetof(kernel.Args{}.LDA)
 	argLDB      = unsafe.Offsetof(kernel.Args{}.LDB)
 	argLDC      = unsafe.Offsetof(kernel.Args{}.LDC)
+	argAheadA   = unsafe.Offsetof(kernel.Args{}.AheadA)
+	argAheadB   = unsafe.Offsetof(kernel.Args{}.AheadB)
 	argCarry    = unsafe.Offsetof(kernel.Args{}.Carry)
 	argSums     = unsafe.Offsetof(kernel.Args{}.Sums)
 	argOperands = unsafe.Offsetof(kernel.Args{}.Operands)

@@ -41,6 +41,7 @@ func (g *generator) copyTile(t *tile, src, dst *matrix) {
 	}
 	dstLines, _ := shape(dst)
 	c.to = g.walk(dst, t.i, t.j, dstStride, dstLines)
+	c.prefetch(lines, along)
 	if g.spec.Flipped {
 		c.flip = g.fill(g.vec(), flippedZero)
 	}

@@ -125,6 +125,10 @@ func (g *generator) tile(t *tile, b *matrix) {
 	default:
 		g.outer(t, b)
 	}
+	if g.c.Layout == kernel.ByColumn {
+		g.finishTurned(t)
+		return
+	}
 	g.finish(t)
 }
 

@@ -31,7 +31,8 @@ func (g *generator) outer(t *tile, b *matrix) {
 
 	g.eachProduct(b, func(a, b *matrix) {
 		o := g.newOuterLoop(t, a, b, contiguous)
-		g.loopK(o.steps, o.a, o.b)
+		o.streams = o.startPrefetch(a)
+		g.loopK(o.steps, o.streams...)
 	})
 	g.subtractGhost(t)
 	g.conjugateForB(t)
@@ -63,6 +64,10 @@ type outerLoop struct {
 	turn           int // rotates the registers of the operand that is not held
 	scratch, ghost kernel.Vec
 	rotation       kernel.Vec // the signs that turn a swapped b into i·b
+
+	streams        []*stream  // a, b and nextRow
+	nextRow        *stream    // of A, to prefetch
+	aheadA, aheadB kernel.Reg // distances to prefetch at
 }
 
 // maxByLane is the most multipliers that one register supplies.
@@ -136,7 +141,7 @@ func (o *outerLoop) steps(n int) {
 			}
 			o.streamB(factors, part)
 		}
-		o.step(o.a, o.b)
+		o.step(o.streams...)
 	}
 }
 

@@ -4,7 +4,22 @@ package jit
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
-// prefetchC asks for the tile of C, which has the whole K loop to arrive.
+// How far ahead to prefetch where the distance is not an argument (measured on an AMD Zen 3).
+var (
+	panelAhead = 512 // bytes along a panel of B
+	copyAhead  = 8   // lines of a copy's source
+	itemsAhead = 2   // products of a batch
+)
+
+// prefetchBytes asks for the lines that the n bytes at an address end on. The
+// line on which they start came with the bytes before.
+func (g *generator) prefetchBytes(at kernel.Mem, n int) {
+	for end := n - 1; end >= 0; end -= kernel.CacheLine {
+		g.Prefetch(at.Add(end), kernel.ToL1)
+	}
+}
+
+// prefetchC asks for the tile of C to the right, which has a whole K loop to arrive.
 func (g *generator) prefetchC(t *tile) {
 	if g.spec.Prefetch&kernel.TileOfC == 0 {
 		return
@@ -12,13 +27,77 @@ func (g *generator) prefetchC(t *tile) {
 	defer g.restore(g.free)
 	w, bytes := g.walk(&g.c, t.i, t.j, g.c.ld, t.rows), t.cols*g.c.Type.Size()
 	for r := range t.rows {
-		// The line on which the row starts came with the tile before.
-		for end := bytes - 1; end >= 0; end -= kernel.CacheLine {
-			g.Prefetch(g.seek(&w, r).Add(end), kernel.ToL1)
+		g.prefetchBytes(g.seek(&w, r).Add(X[6]), bytes)
+	}
+}
+
+// startPrefetch takes the registers that say where to prefetch A and B, and
+// returns the streams that move along K.
+func (o *outerLoop) startPrefetch(a *matrix) []*stream {
+	streams := []*stream{o.a, o.b}
+	if o.spec.Prefetch&kernel.NextB != 0 && o.spec.B.Layout == kernel.ByRow {
+		o.aheadB = o.inRegister(wordAt(arg(argAheadB)))
+	}
+	switch {
+	case o.spec.Prefetch&kernel.NextA == 0:
+	case a.Layout == kernel.ByColumn:
+		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
+	default:
+		// Each tile of a row of tiles fetches one row of the next, which spreads the misses.
+		r := o.reg()
+		at := o.offset(r, o.a.pointers[0], index{n: o.t.rows}, a.ld)
+		at = o.offset(r, at, o.t.j, wordAt(arg(argAheadA)))
+		o.Address(r, at)
+		o.nextRow = &stream{pointers: []kernel.Mem{{Base: r}}, per: 1, along: o.a.along}
+		streams = append(streams, o.nextRow)
+	}
+	return streams
+}
+
+// prefetch emits the prefetches of one step of a turn of the K loop.
+func (o *outerLoop) prefetch(step int) {
+	further := func(s *stream, by kernel.Reg) kernel.Mem {
+		at := s.at(0)
+		at.Index, at.Scale = by, 1
+		return at
+	}
+	switch {
+	case o.spec.Prefetch&kernel.NextA == 0:
+	case o.nextRow == nil:
+		o.prefetchBytes(further(o.a, o.aheadA), o.t.rows*o.spec.A.Type.Size())
+	case step*o.a.along.n%kernel.CacheLine == 0:
+		o.Prefetch(o.nextRow.at(0), kernel.Locality(1-X[3]))
+	}
+	switch {
+	case o.spec.Prefetch&kernel.NextB == 0:
+	case o.spec.B.Layout == kernel.ByRow:
+		o.prefetchBytes(further(o.b, o.aheadB), o.t.cols*o.spec.B.Type.Size())
+	case step*o.b.along.n%kernel.CacheLine == 0:
+		for panel := range ceilDiv(o.t.cols*o.parts, o.panel) {
+			o.prefetchBytes(o.b.at(panel).Add(panelAhead+X[0]), o.b.along.n)
 		}
 	}
 }
 
-func (o *outerLoop) prefetch(step int) {}
-
 func (d *dotLoop) prefetch(step int) {}
+
+// prefetch asks for the source of a tile some lines further on: a block's lines
+// are too short, and too many, for the hardware to learn them.
+func (c *copier) prefetch(lines, units int) {
+	if c.spec.Prefetch&kernel.NextA == 0 {
+		return
+	}
+	defer c.restore(c.free)
+	bytes := units * c.src.Type.Size()
+	if c.src.Layout == kernel.ByColumn {
+		bytes *= c.group
+	} else {
+		lines *= c.group
+	}
+	start := c.inRegister(c.src.ld.times(max(lines, copyAhead)))
+	c.add(start, c.from.start.Base)
+	ahead := walker{start: kernel.Mem{Base: start, Disp: c.from.start.Disp}, stride: c.src.ld, step: c.inRegister(c.src.ld)}
+	for line := range lines {
+		c.prefetchBytes(c.seek(&ahead, line), bytes)
+	}
+}

@@ -16,12 +16,17 @@ const absent = kernel.Vec(255)
 // Unzipping all the pairs of n rows, log₂ n times over, transposes them. That
 // is done within the blocks of each vector, and then to the blocks.
 func (g *generator) transpose(rows []kernel.Vec, unit kernel.Type) {
+	g.transposeInBlocks(rows, unit)
+	perBlock := blockBytes / unit.Size()
+	for first := range perBlock {
+		g.unzipAll(rows[first:], len(rows)/perBlock, perBlock, kernel.C128)
+	}
+}
+
+func (g *generator) transposeInBlocks(rows []kernel.Vec, unit kernel.Type) {
 	perBlock := blockBytes / unit.Size()
 	for first := 0; first < len(rows); first += perBlock {
 		g.unzipAll(rows[first:], perBlock, 1, unit)
-	}
-	for first := range perBlock {
-		g.unzipAll(rows[first:], len(rows)/perBlock, perBlock, kernel.C128)
 	}
 }
 

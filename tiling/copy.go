@@ -8,6 +8,7 @@ func Copy(spec *kernel.Spec) (rows, cols int) {
 	const straightRows = 4 // of a tile that is not transposed
 	group := int(spec.Arithmetic.Group)
 	line := kernel.CacheLine / spec.Arithmetic.Acc.Size()
+	spec.Prefetch = kernel.NextA
 	spec.RowsFirst = spec.A.Layout == kernel.ByRow
 
 	rows, cols = line*group, line

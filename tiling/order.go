@@ -15,39 +15,75 @@ const (
 	dotChunkBytes, longDotChunkBytes, longDotRows = 4 << 10, 16 << 10, 2
 
 	// The Dot form needs one side of C to be at most maxDotSide. It pays
-	// sumLanesCost multiplies for each element of C, where the Outer form pays
-	// transposeCost for each vector of a transposed B.
-	maxDotSide, sumLanesCost, transposeCost = 48, 4, 5
+	// sumLanesCost multiplies for each element of C, and runs dotSlowdown times
+	// slower if it must take its smaller operand from L2 for each tile.
+	maxDotSide, sumLanesCost, dotSlowdown, dotResidentBytes = 48, 4, 1.35, 16 << 10
+	// Transposing a vector costs transposeCost multiplies, and a trip through
+	// the workspace packCost more if the operand is too large for the stack.
+	// Packing at all costs packCallCost, and turning costs turnCost for each vector of C.
+	transposeCost, packCost, packCallCost, turnCost = 5, 5, 400, 12
 
 	// K is split into at most maxSegments of at least minSegment, when C has at
 	// most maxSplitElements and so offers threads little else to divide.
 	maxSegments, minSegment, maxSplitElements = 64, 4096, 1024
 )
 
-// prefersDot compares the two forms by the multiplies that they would spend.
+// prefersDot compares the forms by the multiplies that they would spend.
 func (m *model) prefersDot() bool {
-	if m.portable() || m.Reproducible || m.K == 0 || m.B.Layout == kernel.Panels || min(m.M, m.N) > maxDotSide {
+	if m.portable() || m.Reproducible || m.Turned || m.K == 0 || min(m.M, m.N) > maxDotSide {
 		return false
 	}
-	if m.A.Layout != kernel.ByRow {
+	if m.A.Layout != kernel.ByRow || m.B.Layout == kernel.Panels {
 		return false
 	}
-	rows, cols, depth := float64(m.M), float64(m.N), float64(ceilDiv(m.K, m.group))
-	parts := float64(m.arith.Acc.Parts())
-	vectors := float64(ceilDiv(m.N, m.lanes))
-	outer := rows * vectors * depth * parts
-	dot := rows * cols * parts * float64(ceilDiv(m.K, m.lanes*m.group)+sumLanesCost*ceilDiv(m.K, m.dotChunk()))
-	if m.B.Layout == kernel.ByColumn {
-		outer += vectors * depth * transposeCost
-	} else {
-		dot += vectors*depth*transposeCost + packCallCost
+	dot := float64(m.M) * float64(m.N) * float64(m.arith.Acc.Parts()) *
+		float64(ceilDiv(m.K, m.full*m.group)+sumLanesCost*ceilDiv(m.K, m.dotChunk()))
+	if side := min(m.M, m.N); side > longDotRows && side*min(m.K, m.dotChunk())*m.arith.A.Size() > dotResidentBytes {
+		dot *= dotSlowdown
 	}
-	return dot < outer
+	if m.B.Layout == kernel.ByRow {
+		dot += m.transposing(m.N) + packCallCost
+	}
+	return dot < m.outerCost() && (!m.turnable() || dot < m.turnedCost())
 }
 
-// packCallCost keeps tiny products, which one kernel would serve, from the Dot
-// form where that needs B packed first.
-const packCallCost = 400
+// transposing returns the cost of transposing n lines of K elements.
+func (m *model) transposing(n int) float64 {
+	vectors := float64(ceilDiv(n, m.full)) * float64(ceilDiv(m.K, m.group))
+	if vectors*float64(m.machine.VectorBytes) > 4*kernel.StageBytes {
+		return vectors * (transposeCost + packCost)
+	}
+	return vectors * transposeCost
+}
+
+func (m *model) outerCost() float64 { return m.chainCost(m.M, m.N, m.A.Layout, m.B.Layout) }
+
+func (m *model) turnedCost() float64 {
+	stores := float64(m.M) * float64(ceilDiv(m.N, m.full)) * float64(ceilDiv(m.K, m.chunk()))
+	return m.chainCost(m.N, m.M, m.B.Transposed().Layout, m.A.Transposed().Layout) + stores*turnCost + packCallCost
+}
+
+// chainCost returns the cost of the Outer form on a rows×cols C.
+func (m *model) chainCost(rows, cols int, a, b kernel.Layout) float64 {
+	vectors := float64(ceilDiv(cols, m.full))
+	cost := float64(rows) * vectors * float64(ceilDiv(m.K, m.group)*m.arith.Acc.Parts())
+	if vectors == 1 {
+		cost *= 1.25 // a load for every multiply
+	}
+	if b == kernel.ByColumn {
+		cost += m.transposing(cols)
+	}
+	if a == kernel.ByColumn && vectors > narrowVectors {
+		cost += m.transposing(rows)
+	}
+	return cost
+}
+
+// turnable reports whether kernels can store this problem's tiles transposed.
+func (m *model) turnable() bool {
+	return (m.C == kernel.F32 || m.C == kernel.F64) && m.A.Type == m.C && m.B.Type == m.C &&
+		m.B.Layout != kernel.Panels && m.Epilogue.Len() == 0
+}
 
 func (m *model) dotChunk() int {
 	if min(m.M, m.N) <= longDotRows {
@@ -72,7 +108,7 @@ func (m *model) chunk() int {
 // more than one only where C is too small to keep the multipliers busy.
 func (m *model) ways() int {
 	const maxWays = 4
-	if m.M > 2 || m.N > 2 || m.K < chains*m.lanes*m.group {
+	if m.M > 2 || m.N > 2 || m.K < chains*m.full*m.group {
 		return 1
 	}
 	return max(1, maxWays/(m.M*m.N*m.arith.Acc.Parts()))

@@ -96,13 +96,39 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	m.start(kernel.Streamed, b)
 	if !small && m.K > streamedDepth {
 		b.KC = streamedDepth
+		if m.M <= 2 && m.N*m.B.Type.Size() > aliasBytes/2 {
+			b.KC = vectorDepth
+		}
 	}
-	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn && m.N > 4*m.lanes && aliases(m.LDA, min(b.KC, m.K)), b)
+	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn && m.N > narrowVectors*m.lanes && aliases(m.LDA, min(b.KC, m.K)), b)
 	m.chooseTile(b, 1)
 	b.Kernel.RowsFirst = small
+	m.prefetchStreams(b, small)
 	b.MC, b.NC = m.M, m.N
 	m.bound(b)
 	return ""
+}
+
+// prefetchStreams has the kernels ask for what they will stream in from beyond L2.
+func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
+	if m.bytes() <= float64(m.machine.L2) || b.Rows > maxPrefetchRows {
+		return
+	}
+	k := &b.Kernel
+	if k.A.Layout == kernel.ByColumn && b.KC < m.K {
+		k.Prefetch |= kernel.NextA
+	}
+	switch rowBytes := m.N * m.B.Type.Size(); {
+	case smallB && b.KC >= m.K:
+		if !m.Turned && b.Cols < m.N {
+			k.Prefetch |= kernel.TileOfC
+		}
+	case m.B.Layout != kernel.ByRow || m.M <= 2: // the hardware keeps up with so little arithmetic
+	case rowBytes <= 4*streamAhead: // the rows are over before they can be followed
+		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.KC*m.LDB
+	default:
+		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, max(streamAhead, b.Cols*m.B.Type.Size())
+	}
 }
 
 // blocked packs a block of B into panels that stay in L2, and passes the rows
@@ -119,7 +145,9 @@ func (m *model) blocked(b *kernel.Blocking) {
 		m.chooseTile(b, ceilDiv(int(k.Panel), m.lanes))
 	}
 	k.RowsFirst = true
-	k.Prefetch = kernel.TileOfC
+	if !m.Turned {
+		k.Prefetch = kernel.TileOfC
+	}
 	b.MC, b.NC = m.M, m.packedCols(b)
 	m.bound(b)
 }

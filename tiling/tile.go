@@ -45,18 +45,31 @@ func (m *model) height(units int, a kernel.Layout) int {
 		case m.form == kernel.Outer && m.machine.ByLane:
 			operands = ceilDiv(rows, m.lanes) + min(units, 2)
 		}
+		if m.Turned && rows*units+m.turnVectors(rows) > m.machine.Vectors {
+			continue
+		}
 		// In the Dot form both operands have a pointer for every few lines.
-		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= maxRows-2) {
+		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= maxRows-3) {
 			return rows
 		}
 	}
 	return 0
 }
 
+// turnVectors returns the registers that transposing a tile's sums needs beyond
+// theirs: to fill the square within blocks, to spread it across them, and to finish.
+func (m *model) turnVectors(rows int) int {
+	perBlock := minVectorBytes / m.C.Size()
+	return (perBlock-rows%perBlock)%perBlock + m.width/minVectorBytes - 1 + 2
+}
+
 // tileCost estimates the half cycles that a tile takes over depth steps.
 func (m *model) tileCost(rows, units, steps int) int {
 	const loadShare = 16 // a load costs 1/16 of a multiply even when it is hidden
 	loads := rows + units
+	if m.form == kernel.Dot && min(rows, units) > 1 {
+		loads += loads * 5 / 8 // whole vectors, many of them from L2
+	}
 	step := max(rows*units, loads, chains)*loadShare + loads + units
 	return step*steps/loadShare + 2*(rows*units+tileCycles)
 }

@@ -15,6 +15,7 @@ type model struct {
 	form  kernel.Form
 	width int // bytes in a vector
 	lanes int // elements of C in a vector
+	full  int // those in the widest vector
 	group int // elements of K in a step
 }
 
@@ -47,6 +48,7 @@ func newModel(p *kernel.Problem, machine *kernel.Machine) model {
 	m := model{Problem: p, machine: machine, arith: machine.Arithmetic(p.A.Type, p.B.Type), width: machine.VectorBytes}
 	m.group = int(m.arith.Group)
 	m.lanes = max(1, m.width/m.arith.Acc.Size())
+	m.full = m.lanes
 	if m.prefersDot() {
 		m.form = kernel.Dot
 		return m
@@ -68,7 +70,7 @@ func (m *model) start(s kernel.Strategy, b *kernel.Blocking) {
 	k := &b.Kernel
 	k.K, k.LDA, k.LDB, k.LDC = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic
 	k.Level, k.Form, k.Width = m.machine.Level, m.form, uint8(m.width)
-	k.A, k.B, k.C = m.A, m.B, kernel.Matrix{Type: m.C}
+	k.A, k.B, k.C = m.A, m.B, m.Output()
 	k.Arithmetic, k.Flipped = m.arith, m.arith.Flips(m.A.Type)
 	k.Alpha, k.Beta, k.Epilogue = m.Alpha, m.Beta, m.Epilogue
 	k.Unroll, k.Fused = outerUnroll, m.Reproducible && m.portable()

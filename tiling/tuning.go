@@ -45,6 +45,8 @@ const (
 	straightMultiplies = 160
 	// maxRows is the tallest tile whose rows the general registers can address.
 	maxRows = 12
+	// maxPrefetchRows is the tallest that leaves registers for prefetching.
+	maxPrefetchRows = 9
 	// finishVectors is how many registers the finish of a tile needs.
 	finishVectors = 4
 	// tileCycles is what starting and finishing a tile costs beyond its stores.
@@ -68,7 +70,12 @@ const (
 	l3Share, maxWorkspace = 0.125, 2 << 20
 	// streamedRows is the most rows of C for which packing B costs more than it saves.
 	streamedRows = 32
+	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
+	narrowVectors = 8
+	// streamAhead is how many bytes along its rows a streamed B is prefetched (measured).
+	streamAhead = 128
 	// streamedDepth is how many rows of a large B are read side by side: few
 	// enough for the hardware's prefetcher to follow (measured).
-	streamedDepth = 32
+	// A row or two of C cost little to carry, and do with vectorDepth.
+	streamedDepth, vectorDepth = 32, 8
 )

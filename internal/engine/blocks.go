@@ -28,6 +28,9 @@ type operands struct {
 
 func (s *Schedule) runTiles(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
 	o := operands{a: a, b: b, c: c, alpha: args.Alpha, beta: args.Beta}
+	if s.Turned {
+		o.a, o.b = b, a
+	}
 	if args.Operands != nil {
 		o.steps = *args.Operands
 	}
@@ -72,7 +75,7 @@ type pass struct {
 	box
 	phase             phase
 	a, b, out         kernel.Operand
-	outType           kernel.Type
+	output            kernel.Matrix
 	carry, sums       kernel.Operand
 	steps             [kernel.MaxSteps]kernel.Operand
 	firstColumn, last int // the columns that b covers
@@ -116,14 +119,14 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 
 // enter points a pass at the output of a phase.
 func (s *Schedule) enter(p *pass, o *operands, ph phase) {
-	p.phase, p.outType = ph, s.Kernel.Arithmetic.Acc
+	p.phase, p.output = ph, kernel.Matrix{Type: s.Kernel.Arithmetic.Acc}
 	switch ph &^ partial {
 	case toCarry:
 		p.out = p.carry
 	case toSums, addToSums:
 		p.out = p.sums
 	default:
-		p.out, p.outType = kernel.Operand{Data: o.c, Stride: s.LDC}.At(kernel.Matrix{Type: s.C}, p.i, p.j, 0), s.C
+		p.out, p.output = kernel.Operand{Data: o.c, Stride: s.LDC}.At(s.Kernel.C, p.i, p.j, 0), s.Kernel.C
 	}
 }
 
@@ -133,6 +136,10 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 	args := kernel.Args{
 		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
 		K: s.padded(p.depth), LDA: p.a.Stride, LDB: p.b.Stride, LDC: p.out.Stride,
+		AheadA: p.a.Stride * s.KC, AheadB: s.AheadB,
+	}
+	if s.Kernel.A.Layout == kernel.ByRow {
+		args.AheadA = p.a.Stride / s.Cols
 	}
 	call := func(k *Kernel, i, j int) {
 		a, b := p.a.Data, p.b.Data
@@ -147,7 +154,7 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 			args.Sums = s.sumsAt(p.sums, i, j)
 		}
 		k.spec.Epilogue.Move(&steps, &p.steps, i, j)
-		k.call(a, b, p.out.At(kernel.Matrix{Type: p.outType}, i, j, 0).Data, &args)
+		k.call(a, b, p.out.At(p.output, i, j, 0).Data, &args)
 	}
 
 	edgeRows, edgeCols := p.m%s.Rows, (p.last-p.firstColumn)%s.Cols

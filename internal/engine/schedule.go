@@ -32,6 +32,9 @@ type grid [2][2]*Kernel
 func (s *Schedule) plan(r *Request) {
 	s.Request = *r
 	for strategy := range kernel.Strategy(kernel.NumStrategies) {
+		if strategy == kernel.Streamed && tiling.Turns(&s.Problem, s.Machine) {
+			s.Turn()
+		}
 		if strategy == kernel.Direct && r.shared {
 			s.Declined[strategy] = "the shape has not yet repaid its own kernel"
 		} else if s.Declined[strategy] = tiling.Fit(strategy, &s.Problem, s.Machine, &s.Blocking); s.Declined[strategy] == "" {
@@ -126,7 +129,8 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 	case addToC:
 		spec.Beta = kernel.One
 	case toCarry, toSums, addToSums:
-		spec.C.Type, spec.Epilogue = spec.Arithmetic.Acc, kernel.Epilogue{}
+		spec.C, spec.Epilogue = kernel.Matrix{Type: spec.Arithmetic.Acc}, kernel.Epilogue{}
+		spec.Prefetch &^= kernel.TileOfC
 		spec.Alpha, spec.Beta = kernel.One, kernel.Zero
 		if p&^partial == addToSums {
 			spec.Beta = kernel.One

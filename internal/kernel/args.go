@@ -9,6 +9,10 @@ type Args struct {
 	M, N, K       int
 	LDA, LDB, LDC int
 
+	// AheadA and AheadB say how many bytes beyond what it reads a kernel should
+	// prefetch. For a ByRow A, that is the bytes past the tile for each column of C.
+	AheadA, AheadB int
+
 	// Carry and Sums are row-major matrices of the accumulator's type.
 	Carry, Sums Operand
 	// Operands belong to the steps of the epilogue.

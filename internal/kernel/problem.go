@@ -12,7 +12,9 @@ type Problem struct {
 	// Reproducible asks for the one order of summation that every level shares.
 	Reproducible bool
 	Batch        Batch
-	Epilogue     Epilogue
+	// Turned says that C is ByColumn after all. Only a schedule's own problem is.
+	Turned   bool
+	Epilogue Epilogue
 }
 
 // Accumulator returns the type that the sums are kept in.
@@ -32,8 +34,7 @@ func (p *Problem) Normalize(c Layout) (swapped bool) {
 		swapped, p.LDC = !swapped, rows*p.LDC
 	}
 	if swapped {
-		p.M, p.N, p.LDA, p.LDB = p.N, p.M, p.LDB, p.LDA
-		p.A, p.B = p.B.Transposed(), p.A.Transposed()
+		p.swap()
 	}
 
 	// A contiguous vector has both layouts. Give it the one that kernels read best.
@@ -47,6 +48,25 @@ func (p *Problem) Normalize(c Layout) (swapped bool) {
 		p.B.Layout, p.LDB = ByColumn, p.K*size
 	}
 	return swapped
+}
+
+// Turn rewrites the problem as Cᵀ = Bᵀ·Aᵀ, and leaves C where it is.
+func (p *Problem) Turn() {
+	p.swap()
+	p.Turned = true
+}
+
+func (p *Problem) swap() {
+	p.M, p.N, p.LDA, p.LDB = p.N, p.M, p.LDB, p.LDA
+	p.A, p.B = p.B.Transposed(), p.A.Transposed()
+}
+
+// Output returns how C lies in memory.
+func (p *Problem) Output() Matrix {
+	if p.Turned {
+		return Matrix{Type: p.C, Layout: ByColumn}
+	}
+	return Matrix{Type: p.C}
 }
 
 // Strategy is a way to compute a product.
@@ -80,6 +100,7 @@ type Blocking struct {
 	Rows, Cols         int // of a whole tile
 	MB, NB, MC, NC, KC int
 	PackA, PackB       bool
+	AheadB             int // see Args
 
 	// Chunk and Segment fix the order of summation. KC divides Chunk, which
 	// divides Segment unless there is only one.
