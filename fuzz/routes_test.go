@@ -109,7 +109,7 @@ type choice struct {
 	segments, threads    int
 }
 
-var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+)?(?:, K in (\d+) segments)?, threads (\d+)`)
+var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+(?: of Cᵀ)?)?(?:, K in (\d+) segments)?, threads (\d+)`)
 
 func choiceOf(t *testing.T, plan fmt.Stringer) choice {
 	t.Helper()

@@ -31,8 +31,8 @@ func (g *generator) outer(t *tile, b *matrix) {
 
 	g.eachProduct(b, func(a, b *matrix) {
 		o := g.newOuterLoop(t, a, b, contiguous)
-		o.streams = o.startPrefetch(a)
-		g.loopK(o.steps, o.streams...)
+		o.startPrefetch()
+		g.loopK(o.steps, o.a, o.b)
 	})
 	g.subtractGhost(t)
 	g.conjugateForB(t)
@@ -65,8 +65,6 @@ type outerLoop struct {
 	scratch, ghost kernel.Vec
 	rotation       kernel.Vec // the signs that turn a swapped b into i·b
 
-	streams        []*stream  // a, b and nextRow
-	nextRow        *stream    // of A, to prefetch
 	aheadA, aheadB kernel.Reg // distances to prefetch at
 }
 
@@ -141,7 +139,7 @@ func (o *outerLoop) steps(n int) {
 			}
 			o.streamB(factors, part)
 		}
-		o.step(o.streams...)
+		o.step(o.a, o.b)
 	}
 }
 

@@ -19,7 +19,7 @@ func (g *generator) prefetchBytes(at kernel.Mem, n int) {
 	}
 }
 
-// prefetchC asks for the tile of C to the right, which has a whole K loop to arrive.
+// prefetchC asks for the tile of C, which has the whole K loop to arrive.
 func (g *generator) prefetchC(t *tile) {
 	if g.spec.Prefetch&kernel.TileOfC == 0 {
 		return
@@ -27,31 +27,18 @@ func (g *generator) prefetchC(t *tile) {
 	defer g.restore(g.free)
 	w, bytes := g.walk(&g.c, t.i, t.j, g.c.ld, t.rows), t.cols*g.c.Type.Size()
 	for r := range t.rows {
-		g.prefetchBytes(g.seek(&w, r).Add(X[6]), bytes)
+		g.prefetchBytes(g.seek(&w, r), bytes)
 	}
 }
 
-// startPrefetch takes the registers that say where to prefetch A and B, and
-// returns the streams that move along K.
-func (o *outerLoop) startPrefetch(a *matrix) []*stream {
-	streams := []*stream{o.a, o.b}
+// startPrefetch loads the distances at which to prefetch A and B.
+func (o *outerLoop) startPrefetch() {
+	if o.spec.Prefetch&kernel.NextA != 0 {
+		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
+	}
 	if o.spec.Prefetch&kernel.NextB != 0 && o.spec.B.Layout == kernel.ByRow {
 		o.aheadB = o.inRegister(wordAt(arg(argAheadB)))
 	}
-	switch {
-	case o.spec.Prefetch&kernel.NextA == 0:
-	case a.Layout == kernel.ByColumn:
-		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
-	default:
-		// Each tile of a row of tiles fetches one row of the next, which spreads the misses.
-		r := o.reg()
-		at := o.offset(r, o.a.pointers[0], index{n: o.t.rows}, a.ld)
-		at = o.offset(r, at, o.t.j, wordAt(arg(argAheadA)))
-		o.Address(r, at)
-		o.nextRow = &stream{pointers: []kernel.Mem{{Base: r}}, per: 1, along: o.a.along}
-		streams = append(streams, o.nextRow)
-	}
-	return streams
 }
 
 // prefetch emits the prefetches of one step of a turn of the K loop.
@@ -61,12 +48,8 @@ func (o *outerLoop) prefetch(step int) {
 		at.Index, at.Scale = by, 1
 		return at
 	}
-	switch {
-	case o.spec.Prefetch&kernel.NextA == 0:
-	case o.nextRow == nil:
+	if o.spec.Prefetch&kernel.NextA != 0 {
 		o.prefetchBytes(further(o.a, o.aheadA), o.t.rows*o.spec.A.Type.Size())
-	case step*o.a.along.n%kernel.CacheLine == 0:
-		o.Prefetch(o.nextRow.at(0), kernel.Locality(1-X[3]))
 	}
 	switch {
 	case o.spec.Prefetch&kernel.NextB == 0:

@@ -48,7 +48,7 @@ func SplitBatch(b *kernel.Blocking, count, threads int) int {
 // SharedColumns returns how many columns of a B that a whole batch shares to pack
 // at a time, or 0 if each product should see to B itself.
 func SharedColumns(p *kernel.Problem, machine *kernel.Machine, b *kernel.Blocking) int {
-	if b.Strategy != kernel.Blocked || !b.PackB || b.Segment < p.K || p.K == 0 || p.Epilogue.HasZeroPoints() {
+	if b.Strategy != kernel.Blocked || !b.PackB || b.Turns() || b.Segment < p.K || p.K == 0 || p.Epilogue.HasZeroPoints() {
 		return 0
 	}
 	workspace := min(int(float64(machine.L3)*l3Share), maxWorkspace)

@@ -24,7 +24,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 		return "K is longer than one chunk"
 	case m.cycles() > m.callCycles() || max(m.M, m.N) > math.MaxInt16:
 		return "one call would run too long"
-	case m.bytes() > float64(m.machine.L2)*l2Share:
+	case m.bytes() > float64(m.machine.L2)/2:
 		return "the operands do not stay in L2"
 	case !m.bakeable():
 		return "the strides are too long to bake in"
@@ -54,11 +54,17 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 // convertsA reports whether the Outer form can't multiply A as it lies.
 func (m *model) convertsA() bool { return m.A.Type != m.arith.A || m.group > 1 }
 
-// aliases reports whether so many lines, a stride apart, crowd each other out of L1.
-func aliases(stride, lines int) bool {
-	sets := aliasBytes / min(max(stride&-stride, kernel.CacheLine), aliasBytes)
-	return stride > kernel.CacheLine && lines > sets*setWays/2
+// linesInL1 returns how many lines, a stride apart, L1 can hold a piece of at
+// once. A stride that is a multiple of a large power of two uses few of its sets.
+func linesInL1(stride int) int {
+	if stride <= kernel.CacheLine {
+		return math.MaxInt
+	}
+	return setWays * aliasBytes / min(max(stride&-stride, kernel.CacheLine), aliasBytes)
 }
+
+// aliases reports whether so many lines would crowd each other, or all else, out of L1.
+func aliases(stride, lines int) bool { return lines > linesInL1(stride)/2 }
 
 // dot keeps the smaller operand in cache, and reads the larger one once.
 func (m *model) dot(b *kernel.Blocking) (declined string) {
@@ -135,7 +141,9 @@ func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 // of A over it. A tile's rows of A stay in L1, so A is packed only if it must be.
 func (m *model) blocked(b *kernel.Blocking) {
 	m.start(kernel.Blocked, b)
-	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn, b)
+	m.fromL2 = true
+	crowded := aliases(m.LDA, setWays) && m.N > wideVectors*m.lanes
+	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn || crowded, b)
 	k := &b.Kernel
 	if b.PackB = m.B.Layout != kernel.Panels; b.PackB {
 		m.chooseTile(b, 1)

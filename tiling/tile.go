@@ -20,7 +20,11 @@ func (m *model) unit() int {
 
 // height returns the most rows that the registers allow a tile of the given
 // units, or 0. It mirrors how the generator assigns them.
-func (m *model) height(units int, a kernel.Layout) int {
+func (m *model) height(units int, b *kernel.Blocking) int {
+	a, tallest := b.Kernel.A.Layout, maxRows
+	if a == kernel.ByRow && !b.PackA {
+		tallest = min(tallest, linesInL1(m.LDA))
+	}
 	free, ghost, parts := m.machine.Vectors, 0, m.arith.Acc.Parts()
 	if m.arith.Scratch {
 		free--
@@ -35,7 +39,7 @@ func (m *model) height(units int, a kernel.Layout) int {
 		free-- // the signs that multiply by i
 	}
 
-	for rows := min(maxRows, (m.machine.Vectors-finishVectors)/perRow-ghost); rows > 0; rows-- {
+	for rows := min(tallest, (m.machine.Vectors-finishVectors)/perRow-ghost); rows > 0; rows-- {
 		operands := min(rows, units) + 1 // one side is held, and the other passes through
 		switch {
 		case m.form == kernel.Dot && parts == 2:
@@ -60,7 +64,7 @@ func (m *model) height(units int, a kernel.Layout) int {
 // theirs: to fill the square within blocks, to spread it across them, and to finish.
 func (m *model) turnVectors(rows int) int {
 	perBlock := minVectorBytes / m.C.Size()
-	return (perBlock-rows%perBlock)%perBlock + m.width/minVectorBytes - 1 + 2
+	return (perBlock-rows%perBlock)%perBlock + max(0, m.width/minVectorBytes-ceilDiv(rows, perBlock)) + 2
 }
 
 // tileCost estimates the half cycles that a tile takes over depth steps.
@@ -70,8 +74,11 @@ func (m *model) tileCost(rows, units, steps int) int {
 	if m.form == kernel.Dot && min(rows, units) > 1 {
 		loads += loads * 5 / 8 // whole vectors, many of them from L2
 	}
-	step := max(rows*units, loads, chains)*loadShare + loads + units
-	return step*steps/loadShare + 2*(rows*units+tileCycles)
+	step := max(rows*units, loads, chains)*loadShare + loads
+	if m.fromL2 {
+		step += 2 * units
+	}
+	return step*steps/loadShare + 2*(rows*units+tileCycles) + rows
 }
 
 // steps returns the steps of K that a tile takes at one go.
@@ -98,7 +105,7 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 	}
 	best := math.MaxInt
 	for u := stride; u < units+stride; u += stride {
-		limit := m.height(u, b.Kernel.A.Layout)
+		limit := m.height(u, b)
 		if limit == 0 || limit < min(rows, 3) && u > stride {
 			break
 		}
@@ -136,14 +143,14 @@ func nearEqual(n, limit int) [2]kernel.Run {
 func (m *model) chooseStrips(b *kernel.Blocking, widest int) {
 	units, steps := ceilDiv(m.N, m.unit()), m.steps()
 	best := math.MaxInt
-	for u := 1; u <= min(units, widest) && m.height(u, m.A.Layout) > 0; u++ {
+	for u := 1; u <= min(units, widest) && m.height(u, b) > 0; u++ {
 		var strips [3]kernel.Strip
 		cost := 0
 		for i, cols := range nearEqual(units, u) {
 			if cols.Count == 0 {
 				continue
 			}
-			strips[i].Rows = nearEqual(m.M, m.height(int(cols.Size), m.A.Layout))
+			strips[i].Rows = nearEqual(m.M, m.height(int(cols.Size), b))
 			for _, rows := range strips[i].Rows {
 				cost += int(cols.Count) * int(rows.Count) * m.tileCost(int(rows.Size), int(cols.Size), steps)
 			}

@@ -17,6 +17,8 @@ type model struct {
 	lanes int // elements of C in a vector
 	full  int // those in the widest vector
 	group int // elements of K in a step
+
+	fromL2 bool // every tile reads its vectors of B from L2
 }
 
 // Fit offers a problem to a strategy. It fills in b and returns "", or returns

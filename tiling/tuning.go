@@ -64,14 +64,15 @@ const (
 const (
 	// The packed block of B takes this share of L2, which leaves room for the
 	// rows of A and C that pass through (measured).
-	l2Share = 0.5
+	l2Share = 0.375
 	// Packed A, and sums that wait for their last chunk, each take at most this
 	// share of L3, and at most this many bytes.
 	l3Share, maxWorkspace = 0.125, 2 << 20
 	// streamedRows is the most rows of C for which packing B costs more than it saves.
 	streamedRows = 32
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
-	narrowVectors = 8
+	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
+	narrowVectors, wideVectors = 8, 96
 	// streamAhead is how many bytes along its rows a streamed B is prefetched (measured).
 	streamAhead = 128
 	// streamedDepth is how many rows of a large B are read side by side: few

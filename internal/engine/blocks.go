@@ -15,8 +15,18 @@ func (s *Schedule) Run(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
 	case kernel.Scale:
 		s.scale(c, &args.Beta)
 	default:
-		s.runTiles(threads, a, b, c, args)
+		if s.Turns() {
+			s.runTurned(threads, a, b, c, args)
+		} else {
+			s.runTiles(threads, a, b, c, args)
+		}
 	}
+}
+
+func (s *Schedule) runTurned(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
+	turned := *s
+	turned.Turn()
+	turned.runTiles(threads, b, a, c, args)
 }
 
 // operands is what one call brings to a schedule.
@@ -28,9 +38,6 @@ type operands struct {
 
 func (s *Schedule) runTiles(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
 	o := operands{a: a, b: b, c: c, alpha: args.Alpha, beta: args.Beta}
-	if s.Turned {
-		o.a, o.b = b, a
-	}
 	if args.Operands != nil {
 		o.steps = *args.Operands
 	}
@@ -137,9 +144,6 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
 		K: s.padded(p.depth), LDA: p.a.Stride, LDB: p.b.Stride, LDC: p.out.Stride,
 		AheadA: p.a.Stride * s.KC, AheadB: s.AheadB,
-	}
-	if s.Kernel.A.Layout == kernel.ByRow {
-		args.AheadA = p.a.Stride / s.Cols
 	}
 	call := func(k *Kernel, i, j int) {
 		a, b := p.a.Data, p.b.Data

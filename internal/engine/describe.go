@@ -15,7 +15,11 @@ func (s *Schedule) Describe(threads int) string {
 	}
 	text := fmt.Sprintf("%s: %v %v", s.Problem.String(), s.Machine.Level, s.Strategy)
 	if s.Strategy != kernel.Scale {
-		text += fmt.Sprintf(", tile %d×%d, blocks %d×%d×%d", s.Rows, s.Cols, min(s.MC, s.M), min(s.NC, s.N), min(s.KC, s.K))
+		m, n, turned := s.M, s.N, ""
+		if s.Turns() {
+			m, n, turned = n, m, " of Cᵀ"
+		}
+		text += fmt.Sprintf(", tile %d×%d, blocks %d×%d×%d%s", s.Rows, s.Cols, min(s.MC, m), min(s.NC, n), min(s.KC, s.K), turned)
 	}
 	if n := s.segments(); n > 1 {
 		text += fmt.Sprintf(", K in %d segments", n)

@@ -44,6 +44,9 @@ func (s *Schedule) plan(r *Request) {
 	if s.Strategy > kernel.Direct {
 		s.space = s.newLayout()
 	}
+	if s.Turned {
+		s.Turn() // outside its own loops, a schedule has the problem as it was asked
+	}
 }
 
 // compile finds or generates the kernels.
@@ -79,6 +82,10 @@ func (s *Schedule) eachKernel(get func(kernel.Spec) *Kernel) {
 	case kernel.Direct:
 		s.direct = get(s.Kernel)
 		return
+	}
+	if s.Turns() {
+		s.Turn()
+		defer s.Turn()
 	}
 	if s.PackA && s.K > 0 {
 		s.packA = s.copierOfA(get)

@@ -10,7 +10,7 @@ type Args struct {
 	LDA, LDB, LDC int
 
 	// AheadA and AheadB say how many bytes beyond what it reads a kernel should
-	// prefetch. For a ByRow A, that is the bytes past the tile for each column of C.
+	// prefetch.
 	AheadA, AheadB int
 
 	// Carry and Sums are row-major matrices of the accumulator's type.

@@ -12,7 +12,7 @@ type Problem struct {
 	// Reproducible asks for the one order of summation that every level shares.
 	Reproducible bool
 	Batch        Batch
-	// Turned says that C is ByColumn after all. Only a schedule's own problem is.
+	// Turned says that C is ByColumn after all. See Turn.
 	Turned   bool
 	Epilogue Epilogue
 }
@@ -50,10 +50,10 @@ func (p *Problem) Normalize(c Layout) (swapped bool) {
 	return swapped
 }
 
-// Turn rewrites the problem as Cᵀ = Bᵀ·Aᵀ, and leaves C where it is.
+// Turn rewrites the problem as Cᵀ = Bᵀ·Aᵀ, and leaves C where it is. It undoes itself.
 func (p *Problem) Turn() {
 	p.swap()
-	p.Turned = true
+	p.Turned = !p.Turned
 }
 
 func (p *Problem) swap() {
@@ -114,6 +114,9 @@ type Blocking struct {
 	Cycles     float64 // an estimate, for one thread
 	MaxThreads int     // the most that have enough to do
 }
+
+// Turns reports whether the blocking is that of the turned problem.
+func (b *Blocking) Turns() bool { return b.Kernel.C.Layout == ByColumn }
 
 // Split is the division of C among tasks: blocks of Rows×Cols, Down by Across of them.
 type Split struct {
