@@ -10,6 +10,11 @@ const (
 	// in any L1. Reproducible results depend on the first two.
 	chunk32, chunk64, chunkInteger = 512, 256, 1024
 
+	// Chunks are two or four times as long where one side of C is at most
+	// narrowSide and the other at least longSide. The smaller operand still fits
+	// in L2, and the larger is read in longer runs.
+	narrowSide, longSide = 64, 256
+
 	// A chunk of the Dot form is dotChunkBytes of a row, or longDotChunkBytes if
 	// the smaller operand has at most longDotRows, so that it stays in cache.
 	dotChunkBytes, longDotChunkBytes, longDotRows = 4 << 10, 16 << 10, 2
@@ -98,17 +103,25 @@ func (m *model) chunk() int {
 		return m.dotChunk()
 	case m.arith.Acc == kernel.I32:
 		return chunkInteger
-	case m.arith.Acc == kernel.F32:
-		return chunk32
 	}
-	return chunk64
+	chunk := chunk64
+	if m.arith.Acc == kernel.F32 {
+		chunk = chunk32
+	}
+	if side := min(m.M, m.N); side <= narrowSide && max(m.M, m.N) >= longSide && !m.Reproducible && m.B.Layout != kernel.Panels {
+		chunk *= 2
+		if side <= narrowSide/2 {
+			chunk *= 2
+		}
+	}
+	return chunk
 }
 
 // ways returns how many vectors take turns to sum one element in the Dot form:
 // more than one only where C is too small to keep the multipliers busy.
 func (m *model) ways() int {
 	const maxWays = 4
-	if m.M > 2 || m.N > 2 || m.K < chains*m.full*m.group {
+	if m.M > 2 || m.N > 2 || m.K < 2*maxWays*m.full*m.group {
 		return 1
 	}
 	return max(1, maxWays/(m.M*m.N*m.arith.Acc.Parts()))

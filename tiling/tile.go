@@ -67,19 +67,23 @@ func (m *model) turnVectors(rows int) int {
 	return (perBlock-rows%perBlock)%perBlock + max(0, m.width/minVectorBytes-ceilDiv(rows, perBlock)) + 2
 }
 
-// tileCost estimates the half cycles that a tile takes over depth steps.
+// tileCost estimates the half cycles that a tile takes over so many steps.
 func (m *model) tileCost(rows, units, steps int) int {
-	const loadShare = 16 // a load costs 1/16 of a multiply even when it is hidden
-	loads := rows + units
+	sums, loads, chains := rows*units, rows+units, m.chains()
 	if m.form == kernel.Dot && min(rows, units) > 1 {
 		loads += loads * 5 / 8 // whole vectors, many of them from L2
 	}
-	step := max(rows*units, loads, chains)*loadShare + loads
+	// The end of a tile with too few sums overlaps the start of the next.
+	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
 	if m.fromL2 {
-		step += 2 * units
+		loads += 2 * units
 	}
-	return step*steps/loadShare + 2*(rows*units+tileCycles) + rows
+	return cost + loads*steps/loadShare + min(bubblePerSum*max(sums-chains, 0), maxBubble) + tileOverhead + rows/2
 }
+
+// chains returns how many independent sums keep the multipliers busy: two pipes
+// four cycles deep, or four pipes on the widest cores that have 32 registers.
+func (m *model) chains() int { return m.machine.Vectors / 2 }
 
 // steps returns the steps of K that a tile takes at one go.
 func (m *model) steps() int {
@@ -109,55 +113,79 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 		if limit == 0 || limit < min(rows, 3) && u > stride {
 			break
 		}
-		r := ceilDiv(rows, ceilDiv(rows, limit))
-		column := func(u int) int {
-			cost := rows / r * m.tileCost(r, u, steps)
-			if rest := rows % r; rest > 0 {
-				cost += m.tileCost(rest, u, steps)
+		for _, tallest := range [...]int{limit, ceilDiv(m.chains(), u)} {
+			if tallest > limit {
+				continue
 			}
-			return cost
-		}
-		cost := units / u * column(u)
-		if rest := units % u; rest > 0 {
-			cost += column(rest)
-		}
-		if cost < best {
-			best, b.Rows, b.Cols = cost, r, u*m.unit()
+			r := ceilDiv(rows, ceilDiv(rows, tallest))
+			column := func(u int) int {
+				cost := rows / r * m.tileCost(r, u, steps)
+				if rest := rows % r; rest > 0 {
+					cost += m.tileCost(rest, u, steps)
+				}
+				return cost
+			}
+			cost := units / u * column(u)
+			if rest := units % u; rest > 0 {
+				cost += column(rest)
+			}
+			if cost < best {
+				best, b.Rows, b.Cols = cost, r, u*m.unit()
+			}
 		}
 	}
 }
 
-// nearEqual cuts n into as few parts as limit allows, none more than one longer than another.
-func nearEqual(n, limit int) [2]kernel.Run {
-	parts := ceilDiv(n, limit)
+// nearEqual cuts n into parts, none more than one longer than another.
+func nearEqual(n, parts int) (runs [2]kernel.Run) {
 	size, longer := n/parts, n%parts
-	runs := [2]kernel.Run{{Count: int16(longer), Size: int16(size + 1)}, {Count: int16(parts - longer), Size: int16(size)}}
-	if longer == 0 {
-		runs[0] = kernel.Run{}
+	if longer > 0 {
+		runs[0] = kernel.Run{Count: int16(longer), Size: int16(size + 1)}
 	}
+	runs[1] = kernel.Run{Count: int16(parts - longer), Size: int16(size)}
 	return runs
+}
+
+// cheapestCut cuts n into near-equal parts of at most limit, at the least total cost.
+func cheapestCut(n, limit int, cost func(size int) int) (best [2]kernel.Run, least int) {
+	least = math.MaxInt
+	for size, last := min(n, limit), 0; size > 0; size-- {
+		for _, parts := range [...]int{n / size, ceilDiv(n, size)} {
+			if parts == last || ceilDiv(n, parts) > limit {
+				continue
+			}
+			runs, total := nearEqual(n, parts), 0
+			for _, run := range runs {
+				if run.Count > 0 {
+					total += int(run.Count) * cost(int(run.Size))
+				}
+			}
+			if last = parts; total < least {
+				best, least = runs, total
+			}
+		}
+	}
+	return best, least
 }
 
 // chooseStrips cuts the whole of C into near-equal tiles at most widest units
 // wide, so that no edge is left to a tile too small to run at speed.
 func (m *model) chooseStrips(b *kernel.Blocking, widest int) {
 	units, steps := ceilDiv(m.N, m.unit()), m.steps()
-	best := math.MaxInt
-	for u := 1; u <= min(units, widest) && m.height(u, b) > 0; u++ {
-		var strips [3]kernel.Strip
-		cost := 0
-		for i, cols := range nearEqual(units, u) {
-			if cols.Count == 0 {
-				continue
-			}
-			strips[i].Rows = nearEqual(m.M, m.height(int(cols.Size), b))
-			for _, rows := range strips[i].Rows {
-				cost += int(cols.Count) * int(rows.Count) * m.tileCost(int(rows.Size), int(cols.Size), steps)
-			}
-			strips[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
-		}
-		if cost < best {
-			best, b.Kernel.Tiles = cost, strips
+	for widest = min(widest, units, m.machine.Vectors); m.height(widest, b) == 0; {
+		widest--
+	}
+	strip := func(units int) ([2]kernel.Run, int) {
+		return cheapestCut(m.M, m.height(units, b), func(rows int) int { return m.tileCost(rows, units, steps) })
+	}
+	cut, _ := cheapestCut(units, widest, func(units int) int {
+		_, cost := strip(units)
+		return cost
+	})
+	for i, cols := range cut {
+		if cols.Count > 0 {
+			b.Kernel.Tiles[i].Rows, _ = strip(int(cols.Size))
+			b.Kernel.Tiles[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
 		}
 	}
 

@@ -6,9 +6,14 @@ package tiling
 // A core, as the model sees it. Zen, Skylake and Neoverse N1 all agree.
 const (
 	multipliesPerCycle = 2 // vector multiply-adds
-	// chains is how many independent sums keep the multipliers busy: two
-	// pipes, four cycles deep.
-	chains = 8
+	// A load costs 1/loadShare of a multiply, even when it is hidden behind them.
+	loadShare = 16
+	// In half cycles, a tile costs tileOverhead, and bubblePerSum for each sum beyond
+	// those that fill the pipes, up to maxBubble. Measured: over 16 steps of K, 4×2
+	// vectors run at the peak, and 6×2, 4×3 and 3×4 at four fifths of it.
+	tileOverhead, bubblePerSum, maxBubble = 2, 12, 30
+	// overlapSteps is how many steps of a tile's chains run under the tile before.
+	overlapSteps = 2
 	// bytesPerCycle is what streams in from the last cache (measured).
 	bytesPerCycle = 12
 	// portableSlowdown is how much longer compiled Go takes for a multiply-add.
@@ -49,8 +54,6 @@ const (
 	maxPrefetchRows = 9
 	// finishVectors is how many registers the finish of a tile needs.
 	finishVectors = 4
-	// tileCycles is what starting and finishing a tile costs beyond its stores.
-	tileCycles = 4
 	// A vector takes activationCycles in GELU, the slowest activation, and
 	// requantizeCycles to be divided, rounded and stored as bytes (measured).
 	activationCycles, requantizeCycles = 32, 7
