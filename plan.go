@@ -77,15 +77,21 @@ var errNoPlan = errors.New("jitgemm: the plan is empty, but must come from NewPl
 func (p *MulPlan[A, B, C]) Run(a []A, b []B, c []C) error {
 	// A 4×4×4 product takes as long as a call of a function, so this path makes none.
 	r, x, y, z := &p.ready, unsafe.Pointer(unsafe.SliceData(a)), unsafe.Pointer(unsafe.SliceData(b)), unsafe.Pointer(unsafe.SliceData(c))
-	if r.Entry == 0 || !r.Long(len(a), len(b), len(c)) || !r.Apart(x, y, z) {
-		return p.plan.run(slice{x, len(a)}, slice{y, len(b)}, slice{z, len(c)})
+	if r.Long(len(a), len(b), len(c)) && r.Apart(x, y, z) && r.Entry != 0 {
+		if r.Swapped {
+			execmem.Jump(r.Entry, y, x, z, &p.args)
+		} else {
+			execmem.Jump(r.Entry, x, y, z, &p.args)
+		}
+		runtime.KeepAlive(p)
+		return nil
 	}
-	if r.Swapped {
-		x, y = y, x
-	}
-	execmem.Jump(r.Entry, x, y, z, &p.args)
-	runtime.KeepAlive(p)
-	return nil
+	return p.runChecked(a, b, c)
+}
+
+//go:noinline
+func (p *MulPlan[A, B, C]) runChecked(a []A, b []B, c []C) error {
+	return p.run(sliceOf(a), sliceOf(b), sliceOf(c))
 }
 
 func (p *plan) run(a, b, c slice) error {

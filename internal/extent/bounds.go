@@ -17,7 +17,7 @@ func NewBounds(elements, bytes [3]int) Bounds {
 }
 
 // Long reports whether slices of these lengths are long enough.
-func (n *Bounds) Long(a, b, c int) bool { return (a-n.a)|(b-n.b)|(c-n.c) >= 0 }
+func (n *Bounds) Long(a, b, c int) bool { return a >= n.a && b >= n.b && c >= n.c }
 
 // Apart is the function Apart for A and C, and for B and C.
 func (n *Bounds) Apart(a, b, c unsafe.Pointer) bool {
