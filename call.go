@@ -8,89 +8,76 @@ import (
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
-// call is a call of Gemm or Mul, without its type parameters.
-type call struct {
-	kind
-	a, b, c slice
-	args    kernel.Args
+// kind holds a call's element types and the classes of its scalars, four bits each.
+type kind uint64
+
+func kindOf(t types, alpha, beta kernel.Class) kind {
+	return kind(t.a) | kind(t.b)<<4 | kind(t.c)<<8 | kind(alpha)<<12 | kind(beta)<<16
 }
 
-// kind is what a call's signature holds besides its shape and options.
-type kind struct {
-	types
-	alpha, beta kernel.Class
+func (k kind) split() (t types, alpha, beta kernel.Class) {
+	return types{kernel.Type(k & 15), kernel.Type(k >> 4 & 15), kernel.Type(k >> 8 & 15)}, kernel.Class(k >> 12 & 15), kernel.Class(k >> 16)
 }
 
-// sign fills in the signature of a call. A shape with bad flags gets one that no good call has.
-func (k kind) sign(sig *engine.Signature, s *Shape, settings engine.Settings) {
-	flags := uint64(k.a) | uint64(k.b)<<4 | uint64(k.c)<<8 | uint64(k.alpha)<<12 | uint64(k.beta)<<14 |
-		uint64(s.TransA)<<16 | uint64(s.TransB)<<18 | uint64(s.Order)<<20
-	if settings.Reproducible {
-		flags |= 1 << 22
-	}
-	if settings.Shared {
-		flags |= 1 << 23
-	}
-	if uint(s.TransA)|uint(s.TransB)|uint(s.Order) > 3 {
-		flags = 0
-	}
+// sign starts a call's signature. Flags out of range make one that no good call has.
+func (k kind) sign(sig *engine.Signature, s *Shape) {
 	sig.M, sig.N, sig.K, sig.LDA, sig.LDB, sig.LDC = s.M, s.N, s.K, s.LDA, s.LDB, s.LDC
-	sig.Flags, sig.Machine = flags, settings.Machine
+	if uint(s.TransA|s.TransB)|uint(s.Order) <= 3 {
+		sig.Flags = uint64(k) | uint64(s.TransA|s.TransB<<2|Transpose(s.Order)<<4)<<20
+	}
 }
 
-// run takes the short way if the same call has had an exact schedule before.
+// call is Gemm or Mul without type parameters. It takes the short way if the
+// same call has had an exact schedule before.
 //
 //go:noinline
-func (c *call) run(shape *Shape, options []Option) error {
-	settings, err := engine.Resolve(options)
-	if err != nil {
-		return err
-	}
+func call(shape *Shape, k kind, a, b, c slice, scalars *kernel.Scalars, options []Option) error {
 	var signature engine.Signature
-	c.sign(&signature, shape, settings)
-	r, a, b := engine.Find(&signature), c.a.data, c.b.data
+	k.sign(&signature, shape)
+	r, threads := engine.Find(&signature, options)
 	if r == nil {
-		return c.runChecked(shape, options, &signature)
+		return callChecked(shape, k, a, b, c, scalars, options, &signature)
 	}
-	if !r.Long(c.a.len, c.b.len, c.c.len) || !r.Apart(a, b, c.c.data) {
-		return c.runChecked(shape, options, nil)
+	if !r.Long(a.len, b.len, c.len) || !r.Apart(a.data, b.data, c.data) {
+		return callChecked(shape, k, a, b, c, scalars, options, nil)
 	}
 	if r.Swapped {
 		a, b = b, a
 	}
 	if r.Entry != 0 {
-		execmem.Jump(r.Entry, a, b, c.c.data, &c.args)
+		execmem.Jump(r.Entry, a.data, b.data, c.data, scalars)
 		runtime.KeepAlive(r)
-	} else {
-		r.Schedule.Run(settings.Threads, a, b, c.c.data, &c.args)
+		return nil
 	}
+	r.Schedule.Run(threads, a.data, b.data, c.data, &kernel.Args{Alpha: scalars.Alpha, Beta: scalars.Beta})
 	return nil
 }
 
-// runChecked checks everything. If the shape has an exact schedule, it keeps
+// callChecked checks everything. If the shape has an exact schedule, it keeps
 // that under the signature, unless nil.
-func (c *call) runChecked(shape *Shape, options []Option, signature *engine.Signature) error {
+func callChecked(shape *Shape, k kind, a, b, c slice, scalars *kernel.Scalars, options []Option, signature *engine.Signature) error {
 	var p product
-	if err := c.check(); err != nil {
+	t, alpha, beta := k.split()
+	if err := t.check(); err != nil {
 		return err
 	}
-	if err := p.describe(shape, c.types, c.alpha, c.beta, options); err != nil {
+	if err := p.describe(shape, t, alpha, beta, options); err != nil {
 		return err
 	}
-	if err := p.check(c.a, c.b, c.c); err != nil {
+	if err := p.check(a, b, c); err != nil {
 		return err
 	}
-	a, b := c.a.data, c.b.data
 	if p.swapped {
 		a, b = b, a
 	}
+	args := kernel.Args{Alpha: scalars.Alpha, Beta: scalars.Beta}
 	s := engine.Exact(&p.request)
 	if s == nil {
-		return engine.RunCold(&p.request, p.threads, a, b, c.c.data, &c.args)
+		return engine.RunCold(&p.request, p.threads, a.data, b.data, c.data, &args)
 	}
 	if signature != nil {
 		engine.Keep(signature, p.ready(s))
 	}
-	s.Run(p.threads, a, b, c.c.data, &c.args)
+	s.Run(p.threads, a.data, b.data, c.data, &args)
 	return nil
 }

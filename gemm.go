@@ -12,13 +12,12 @@ import (
 // A new shape runs on kernels that all shapes share. It gets its own once it
 // has been used enough to repay generating them, or at once through Warmup.
 func Gemm[T Scalar](shape Shape, alpha T, a, b []T, beta T, c []T, options ...Option) error {
-	var call call
+	var scalars kernel.Scalars
+	kernel.SetScalar(&scalars.Alpha, alpha)
+	kernel.SetScalar(&scalars.Beta, beta)
 	t := typeOf[T]()
-	call.types, call.alpha, call.beta = types{t, t, t}, kernel.ClassOf(alpha), kernel.ClassOf(beta)
-	kernel.SetScalar(&call.args.Alpha, alpha)
-	kernel.SetScalar(&call.args.Beta, beta)
-	call.a, call.b, call.c = sliceOf(a), sliceOf(b), sliceOf(c)
-	return call.run(&shape, options)
+	k := kindOf(types{t, t, t}, kernel.ClassOf(alpha), kernel.ClassOf(beta))
+	return call(&shape, k, sliceOf(a), sliceOf(b), sliceOf(c), &scalars, options)
 }
 
 // Mul computes C = op(A)·op(B), where each matrix has its own element type:
@@ -30,8 +29,8 @@ func Gemm[T Scalar](shape Shape, alpha T, a, b []T, beta T, c []T, options ...Op
 //	F16            F16                float32 or F16
 //	float32        BF16, F16 or int8  float32
 func Mul[A, B, C Element](shape Shape, a []A, b []B, c []C, options ...Option) error {
-	call := call{kind: kind{typesOf[A, B, C](), kernel.One, kernel.Zero}, a: sliceOf(a), b: sliceOf(b), c: sliceOf(c)}
-	return call.run(&shape, options)
+	k := kindOf(typesOf[A, B, C](), kernel.One, kernel.Zero)
+	return call(&shape, k, sliceOf(a), sliceOf(b), sliceOf(c), new(kernel.Scalars), options)
 }
 
 // Warmup generates now the code that Gemm will need for the shapes, with the

@@ -60,13 +60,12 @@ func (p *plan) prepare(shape *Shape, t types, alpha, beta kernel.Class, options 
 		return err
 	}
 	p.ready = p.product.ready(p.schedule)
-	settings, err := engine.Resolve(options)
-	if err == nil {
-		var signature engine.Signature
-		kind{t, alpha, beta}.sign(&signature, shape, settings)
+	var signature engine.Signature
+	kindOf(t, alpha, beta).sign(&signature, shape)
+	if found, _ := engine.Find(&signature, options); found == nil {
 		engine.Keep(&signature, p.ready)
 	}
-	return err
+	return nil
 }
 
 var errNoPlan = errors.New("jitgemm: the plan is empty, but must come from NewPlan or NewMulPlan")
@@ -79,9 +78,9 @@ func (p *MulPlan[A, B, C]) Run(a []A, b []B, c []C) error {
 	r, x, y, z := &p.ready, unsafe.Pointer(unsafe.SliceData(a)), unsafe.Pointer(unsafe.SliceData(b)), unsafe.Pointer(unsafe.SliceData(c))
 	if r.Long(len(a), len(b), len(c)) && r.Apart(x, y, z) && r.Entry != 0 {
 		if r.Swapped {
-			execmem.Jump(r.Entry, y, x, z, &p.args)
+			execmem.Jump(r.Entry, y, x, z, p.args.Scalars())
 		} else {
-			execmem.Jump(r.Entry, x, y, z, &p.args)
+			execmem.Jump(r.Entry, x, y, z, p.args.Scalars())
 		}
 		runtime.KeepAlive(p)
 		return nil

@@ -13,8 +13,8 @@ import (
 type Signature struct {
 	M, N, K       int
 	LDA, LDB, LDC int
-	Flags         uint64 // whatever else tells two calls apart
-	Machine       *kernel.Machine
+	Flags         uint64 // the caller's in the low half, and the options' in the high
+	machine       *kernel.Machine
 }
 
 func (s *Signature) hash() uint64 {
@@ -29,10 +29,36 @@ type Ready struct {
 	Schedule *Schedule
 }
 
-// Find returns what was kept for a signature, or nil.
-func Find(s *Signature) *Ready { return currentState().calls.Get(s.hash(), s) }
+// Find completes a signature with the options, and returns what was kept for
+// it, or nil, and the limit on threads. It checks nothing: a bad option only
+// makes a signature that no good call has.
+func Find[O AnyOption](s *Signature, options []O) (r *Ready, threads int) {
+	const reproducible, shared, bad, levelShift = 1 << 32, 1 << 33, 1 << 34, 40
+	state := currentState()
+	level, threads := uint64(state.MaxLevel), state.Threads
+	for i := range options {
+		switch o := Option(options[i]); o.kind {
+		case threadsOption:
+			if threads = o.n; threads < 0 {
+				s.Flags |= bad
+			}
+		case levelOption:
+			if level = uint64(o.n); level >= kernel.NumLevels {
+				s.Flags |= bad
+			}
+		case reproducibleOption:
+			s.Flags |= reproducible
+		case machineOption:
+			s.machine = o.machine
+		case sharedOption:
+			s.Flags |= shared
+		}
+	}
+	s.Flags |= level << levelShift
+	return state.calls.Get(s.hash(), s), threads
+}
 
-// Keep lets Find find r.
+// Keep lets Find find r under a signature that it completed.
 func Keep(s *Signature, r Ready) {
 	_, _ = currentState().calls.Load(s.hash(), s, func() (*Ready, int, error) { // which can't fail
 		kept := r

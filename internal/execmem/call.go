@@ -22,7 +22,7 @@ func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
 // must not be inlined, nor jump more than once.
 //
 //go:noescape
-func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Scalars)
 
 // CallStaged is Call with a fifth argument, in R8 on amd64 or R4 on arm64:
 // kernel.StageBytes of uninitialised stack, starting on a cache line.

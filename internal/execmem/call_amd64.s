@@ -18,7 +18,7 @@ TEXT ·Call(SB), 0, $0-40
 	CALL AX
 	RET
 
-// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Scalars)
 TEXT ·Jump(SB), NOSPLIT|NOFRAME, $0-40
 	MOVQ entry+0(FP), AX
 	MOVQ a+8(FP), DI

@@ -21,7 +21,7 @@ TEXT ·Call(SB), 0, $0-40
 	CALL (R5)
 	RET
 
-// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
+// func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Scalars)
 TEXT ·Jump(SB), NOSPLIT|NOFRAME, $0-40
 	MOVD entry+0(FP), R5
 	MOVD a+8(FP), R0

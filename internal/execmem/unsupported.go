@@ -28,7 +28,7 @@ func PreferAnonymous(bool) {}
 func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }
 
 // Jump panics: this build has no code to call.
-func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }
+func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Scalars) { panic(errUnsupported) }
 
 // CallStaged panics: this build has no code to call.
 func CallStaged(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { panic(errUnsupported) }

@@ -22,6 +22,14 @@ type Args struct {
 	StepA, StepB, StepC int
 }
 
+// Scalars is how Args begins, and all that the kernel of a plain Direct product reads.
+type Scalars struct {
+	Alpha, Beta Scalar
+}
+
+// Scalars returns the beginning of a.
+func (a *Args) Scalars() *Scalars { return (*Scalars)(unsafe.Pointer(a)) }
+
 // Operand is a matrix or vector in memory.
 type Operand struct {
 	Data   unsafe.Pointer
