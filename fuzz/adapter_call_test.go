@@ -26,44 +26,9 @@ type allBLAS interface {
 
 var (
 	ours   = reflect.ValueOf(allBLAS(jitblas.Implementation{}))
-	theirs = reflect.ValueOf(allBLAS(mendedGonum{}))
+	theirs = reflect.ValueOf(allBLAS(gonum.Implementation{}))
+	mended = reflect.ValueOf(allBLAS(mendedGonum{}))
 )
-
-// mendedGonum avoids two faults of gonum 0.17.0. On amd64, its Sger and Dger
-// start a vector with a negative increment at the wrong address. Its transposed
-// Sgemv with beta = 0 clears all of the slice y, past the end of the vector.
-// jitblas must not hand it those calls, however small.
-type mendedGonum struct{ gonum.Implementation }
-
-func (g mendedGonum) Sger(m, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	x, incX = forwards(x, m, incX)
-	y, incY = forwards(y, n, incY)
-	g.Implementation.Sger(m, n, alpha, x, incX, y, incY, a, lda)
-}
-
-func (g mendedGonum) Dger(m, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	x, incX = forwards(x, m, incX)
-	y, incY = forwards(y, n, incY)
-	g.Implementation.Dger(m, n, alpha, x, incX, y, incY, a, lda)
-}
-
-func (g mendedGonum) Sgemv(tA blas.Transpose, m, n int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if tA != blas.NoTrans && incY == 1 && 0 < n && n < len(y) {
-		y = y[:n]
-	}
-	g.Implementation.Sgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
-}
-
-// forwards returns the same vector of n elements with a positive increment, if it is a valid one.
-func forwards[T float32 | float64](x []T, n, inc int) ([]T, int) {
-	last := (1 - n) * inc
-	if inc >= 0 || n < 1 || last >= len(x) {
-		return x, inc
-	}
-	x = slices.Clone(x[:last+1])
-	slices.Reverse(x)
-	return x, -inc
-}
 
 var methods = slices.Collect(reflect.TypeFor[allBLAS]().Methods())
 

@@ -10,8 +10,6 @@ import (
 	"testing"
 	"unsafe"
 
-	"gonum.org/v1/gonum/blas/gonum"
-
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/guard"
 	"github.com/jitgemm/jitgemm/internal/testlevel"
@@ -50,7 +48,11 @@ func FuzzImplementation(f *testing.F) {
 	f.Fuzz(func(t *testing.T, method, size0, size1, size2, size3, spoil0, spoil1, memory uint8, style uint16) {
 		c, regions := methodRecipe{method, [4]uint8{size0, size1, size2, size3}, [2]uint8{spoil0, spoil1}, memory, style}.build(t)
 		initial := snapshot(regions)
-		wantResults, wantCause := c.on(theirs, c.name)
+		model := mended
+		if memory%numMemories >= overlapping {
+			model = theirs // a mend may change the order of reads and writes
+		}
+		wantResults, wantCause := c.on(model, c.name)
 		if _, refused := wantCause.(string); wantCause != nil && !refused {
 			t.Skipf("%v: gonum itself fails: %v", c, wantCause)
 		}
@@ -95,7 +97,7 @@ func TestImplementationAllocatesNoMoreThanGonum(t *testing.T) {
 				by := func(impl reflect.Value) func() error {
 					return func() error { c.on(impl, c.name); return nil }
 				}
-				want := allocations(t, by(reflect.ValueOf(gonum.Implementation{})))
+				want := allocations(t, by(theirs))
 				if got := settledAllocations(t, want, by(ours)); got > want {
 					t.Errorf("%v: %d allocations, and gonum %d", c, got, want)
 				}
@@ -117,7 +119,7 @@ func (r methodRecipe) build(t *testing.T) (*methodCall, []reflect.Value) {
 	c := newMethodCall(pick(methods, r.method), sizes, random)
 	c.fit(random)
 	if memory >= overlapping && strings.HasSuffix(c.name, "ger") {
-		for _, i := range c.having(stepRole) { // overlap is left to gonum, unmended
+		for _, i := range c.having(stepRole) { // gonum, unmended, takes no negative increment
 			c.args[i].SetInt(max(c.args[i].Int(), -c.args[i].Int()))
 		}
 	}
@@ -208,6 +210,12 @@ func methodSeeds() (seeds []methodRecipe) {
 				add(0, 3, memory)
 				add(1, 9, memory)
 				add(5, 40, memory)
+			}
+		}
+		if name := methods[method].Name; strings.HasSuffix(name, "syrk") || strings.HasSuffix(name, "gemv") {
+			for range 40 { // enough to meet the faults that mendedGonum lists
+				add(1, 5, poisoned)
+				add(1, 5, guardedStart)
 			}
 		}
 		add(64, 140, guardedEnd)

@@ -128,10 +128,14 @@ func checkExtremes[T jitgemm.Scalar](t *testing.T, least, most, epsilon float64)
 // why there are more than allowed.
 func settledAllocations(t *testing.T, allowed uint64, f func() error) (got uint64) {
 	t.Helper()
-	for range 20 {
+	const most, enough = 20, 4 // the runtime, too, allocates now and then
+	for tries, settled := 0, 0; tries < most && settled < enough; tries++ {
 		misses := jitgemm.CacheStats().Misses
-		if got = allocations(t, f); got <= allowed || jitgemm.CacheStats().Misses == misses {
+		if got = allocations(t, f); got <= allowed {
 			break
+		}
+		if jitgemm.CacheStats().Misses == misses {
+			settled++
 		}
 	}
 	return got
