@@ -57,7 +57,7 @@ func (o *outerLoop) prefetch(step int) {
 		o.prefetchBytes(further(o.b, o.aheadB), o.t.cols*o.spec.B.Type.Size())
 	case step*o.b.along.n%kernel.CacheLine == 0:
 		for panel := range ceilDiv(o.t.cols*o.parts, o.panel) {
-			o.prefetchBytes(o.b.at(panel).Add(panelAhead+X[0]), o.b.along.n)
+			o.prefetchBytes(o.b.at(panel).Add(panelAhead), o.b.along.n)
 		}
 	}
 }
