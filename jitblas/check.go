@@ -173,25 +173,27 @@ func (c *call) length(o *operand) {
 	}
 }
 
-// widen returns a scalar as the engine takes it, and its type.
-func widen[T jitgemm.Scalar](v T) (complex128, kernel.Type) {
+func typeOf[T jitgemm.Scalar]() kernel.Type {
+	switch any((*T)(nil)).(type) {
+	case *float32:
+		return kernel.F32
+	case *float64:
+		return kernel.F64
+	case *complex64:
+		return kernel.C64
+	}
+	return kernel.C128
+}
+
+// wide returns a scalar as the engine takes it.
+func wide[T jitgemm.Scalar](v T) complex128 {
 	switch v := any(v).(type) {
 	case float32:
-		return complex(float64(v), 0), kernel.F32
+		return complex(float64(v), 0)
 	case float64:
-		return complex(v, 0), kernel.F64
+		return complex(v, 0)
 	case complex64:
-		return complex128(v), kernel.C64
+		return complex128(v)
 	}
-	return any(v).(complex128), kernel.C128
-}
-
-func wide[T jitgemm.Scalar](v T) complex128 {
-	w, _ := widen(v)
-	return w
-}
-
-func typeOf[T jitgemm.Scalar]() kernel.Type {
-	_, t := widen(T(0))
-	return t
+	return any(v).(complex128)
 }

@@ -92,3 +92,60 @@ func (impl Implementation) Zgerc(m, n int, alpha complex128, x []complex128, inc
 		impl.Implementation.Zgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
+
+// Ztrmv is Trmm on one column.
+func (impl Implementation) Ztrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex128, lda int, x []complex128, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Ztrmv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Ztrsv is Trsm on one column.
+func (impl Implementation) Ztrsv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex128, lda int, x []complex128, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trsm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Ztrsv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Zher2 is Her2k on one column.
+func (impl Implementation) Zher2(ul blas.Uplo, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
+	if n*n < fewSyr2 || min(incX, incY) < 0 || refused(Her2k(rowMajor, ul, blas.NoTrans, n, 1, alpha, x, incX, y, incY, 1, a, lda)) {
+		impl.Implementation.Zher2(ul, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Zaxpy computes y += alpha·x.
+func (impl Implementation) Zaxpy(n int, alpha complex128, x []complex128, incX int, y []complex128, incY int) {
+	if n >= fewAxpy && incX == 1 && incY == 1 {
+		done := axpy(n, alpha, x, y)
+		n, x, y = n-done, x[done:], y[done:]
+	}
+	impl.Implementation.Zaxpy(n, alpha, x, incX, y, incY)
+}
+
+// Zscal computes x = alpha·x.
+func (impl Implementation) Zscal(n int, alpha complex128, x []complex128, incX int) {
+	if n >= fewAxpy && incX == 1 {
+		done := scal(n, alpha, x)
+		n, x = n-done, x[done:]
+	}
+	impl.Implementation.Zscal(n, alpha, x, incX)
+}
+
+// Zdotu returns xᵀ·y.
+func (impl Implementation) Zdotu(n int, x []complex128, incX int, y []complex128, incY int) complex128 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Zdotu(n, x, incX, y, incY)
+	}
+	sum, done := dot(false, n, x, y)
+	return sum + impl.Implementation.Zdotu(n-done, x[done:], 1, y[done:], 1)
+}
+
+// Zdotc returns xᴴ·y.
+func (impl Implementation) Zdotc(n int, x []complex128, incX int, y []complex128, incY int) complex128 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Zdotc(n, x, incX, y, incY)
+	}
+	sum, done := dot(true, n, x, y)
+	return sum + impl.Implementation.Zdotc(n-done, x[done:], 1, y[done:], 1)
+}

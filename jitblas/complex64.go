@@ -92,3 +92,60 @@ func (impl Implementation) Cgerc(m, n int, alpha complex64, x []complex64, incX 
 		impl.Implementation.Cgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
+
+// Ctrmv is Trmm on one column.
+func (impl Implementation) Ctrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex64, lda int, x []complex64, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Ctrmv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Ctrsv is Trsm on one column.
+func (impl Implementation) Ctrsv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex64, lda int, x []complex64, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trsm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Ctrsv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Cher2 is Her2k on one column.
+func (impl Implementation) Cher2(ul blas.Uplo, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
+	if n*n < fewSyr2 || min(incX, incY) < 0 || refused(Her2k(rowMajor, ul, blas.NoTrans, n, 1, alpha, x, incX, y, incY, 1, a, lda)) {
+		impl.Implementation.Cher2(ul, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Caxpy computes y += alpha·x.
+func (impl Implementation) Caxpy(n int, alpha complex64, x []complex64, incX int, y []complex64, incY int) {
+	if n >= fewAxpy && incX == 1 && incY == 1 {
+		done := axpy(n, alpha, x, y)
+		n, x, y = n-done, x[done:], y[done:]
+	}
+	impl.Implementation.Caxpy(n, alpha, x, incX, y, incY)
+}
+
+// Cscal computes x = alpha·x.
+func (impl Implementation) Cscal(n int, alpha complex64, x []complex64, incX int) {
+	if n >= fewAxpy && incX == 1 {
+		done := scal(n, alpha, x)
+		n, x = n-done, x[done:]
+	}
+	impl.Implementation.Cscal(n, alpha, x, incX)
+}
+
+// Cdotu returns xᵀ·y.
+func (impl Implementation) Cdotu(n int, x []complex64, incX int, y []complex64, incY int) complex64 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Cdotu(n, x, incX, y, incY)
+	}
+	sum, done := dot(false, n, x, y)
+	return sum + impl.Implementation.Cdotu(n-done, x[done:], 1, y[done:], 1)
+}
+
+// Cdotc returns xᴴ·y.
+func (impl Implementation) Cdotc(n int, x []complex64, incX int, y []complex64, incY int) complex64 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Cdotc(n, x, incX, y, incY)
+	}
+	sum, done := dot(true, n, x, y)
+	return sum + impl.Implementation.Cdotc(n-done, x[done:], 1, y[done:], 1)
+}

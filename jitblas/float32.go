@@ -60,7 +60,55 @@ func (impl Implementation) Ssymv(ul blas.Uplo, n int, alpha float32, a []float32
 
 // Sger is Ger for gonum.
 func (impl Implementation) Sger(m, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	if m*n < fewGer || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if gonumTakesGer(m, n, incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Sger(m, n, alpha, x, incX, y, incY, a, lda)
 	}
+}
+
+// Strmv is Trmm on one column.
+func (impl Implementation) Strmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float32, lda int, x []float32, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Strmv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Strsv is Trsm on one column.
+func (impl Implementation) Strsv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float32, lda int, x []float32, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trsm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Strsv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Ssyr2 is Syr2k on one column.
+func (impl Implementation) Ssyr2(ul blas.Uplo, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
+	if n*n < fewSyr2 || min(incX, incY) < 0 || refused(Syr2k(rowMajor, ul, blas.NoTrans, n, 1, alpha, x, incX, y, incY, 1, a, lda)) {
+		impl.Implementation.Ssyr2(ul, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Saxpy computes y += alpha·x.
+func (impl Implementation) Saxpy(n int, alpha float32, x []float32, incX int, y []float32, incY int) {
+	if n >= fewAxpy && incX == 1 && incY == 1 {
+		done := axpy(n, alpha, x, y)
+		n, x, y = n-done, x[done:], y[done:]
+	}
+	impl.Implementation.Saxpy(n, alpha, x, incX, y, incY)
+}
+
+// Sscal computes x = alpha·x.
+func (impl Implementation) Sscal(n int, alpha float32, x []float32, incX int) {
+	if n >= fewAxpy && incX == 1 {
+		done := scal(n, alpha, x)
+		n, x = n-done, x[done:]
+	}
+	impl.Implementation.Sscal(n, alpha, x, incX)
+}
+
+// Sdot returns xᵀ·y.
+func (impl Implementation) Sdot(n int, x []float32, incX int, y []float32, incY int) float32 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Sdot(n, x, incX, y, incY)
+	}
+	sum, done := dot(false, n, x, y)
+	return sum + impl.Implementation.Sdot(n-done, x[done:], 1, y[done:], 1)
 }

@@ -60,7 +60,55 @@ func (impl Implementation) Dsymv(ul blas.Uplo, n int, alpha float64, a []float64
 
 // Dger is Ger for gonum.
 func (impl Implementation) Dger(m, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	if m*n < fewGer || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if gonumTakesGer(m, n, incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Dger(m, n, alpha, x, incX, y, incY, a, lda)
 	}
+}
+
+// Dtrmv is Trmm on one column.
+func (impl Implementation) Dtrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float64, lda int, x []float64, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Dtrmv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Dtrsv is Trsm on one column.
+func (impl Implementation) Dtrsv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float64, lda int, x []float64, incX int) {
+	if n*n < fewTrmv || incX < 0 || refused(Trsm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+		impl.Implementation.Dtrsv(ul, tA, d, n, a, lda, x, incX)
+	}
+}
+
+// Dsyr2 is Syr2k on one column.
+func (impl Implementation) Dsyr2(ul blas.Uplo, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
+	if n*n < fewSyr2 || min(incX, incY) < 0 || refused(Syr2k(rowMajor, ul, blas.NoTrans, n, 1, alpha, x, incX, y, incY, 1, a, lda)) {
+		impl.Implementation.Dsyr2(ul, n, alpha, x, incX, y, incY, a, lda)
+	}
+}
+
+// Daxpy computes y += alpha·x.
+func (impl Implementation) Daxpy(n int, alpha float64, x []float64, incX int, y []float64, incY int) {
+	if n >= fewAxpy && incX == 1 && incY == 1 {
+		done := axpy(n, alpha, x, y)
+		n, x, y = n-done, x[done:], y[done:]
+	}
+	impl.Implementation.Daxpy(n, alpha, x, incX, y, incY)
+}
+
+// Dscal computes x = alpha·x.
+func (impl Implementation) Dscal(n int, alpha float64, x []float64, incX int) {
+	if n >= fewAxpy && incX == 1 {
+		done := scal(n, alpha, x)
+		n, x = n-done, x[done:]
+	}
+	impl.Implementation.Dscal(n, alpha, x, incX)
+}
+
+// Ddot returns xᵀ·y.
+func (impl Implementation) Ddot(n int, x []float64, incX int, y []float64, incY int) float64 {
+	if n < fewDot || incX != 1 || incY != 1 {
+		return impl.Implementation.Ddot(n, x, incX, y, incY)
+	}
+	sum, done := dot(false, n, x, y)
+	return sum + impl.Implementation.Ddot(n-done, x[done:], 1, y[done:], 1)
 }

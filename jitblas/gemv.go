@@ -33,6 +33,10 @@ func (c *call) gemv(m, n int, alpha complex128, a, x engine.View, beta complex12
 	if alpha == 0 && beta == 1 {
 		return
 	}
+	if size := c.typ.Size(); x.Stride == size && y.Stride == size {
+		c.Gemm(m, 1, n, alpha, a, x, beta, y)
+		return
+	}
 	var in, out buffer
 	in.open(n, x)
 	out.open(m, y)

@@ -10,57 +10,146 @@ import (
 
 // This file has the loops that move elements one at a time.
 
+// float is a real element, or one part of a complex one. The loops treat the
+// parts themselves, because Go multiplies complex64s in double precision.
+type float interface {
+	float32 | float64
+}
+
 // at returns the T that lies offset bytes into v. Loops move offsets, never
 // pointers: the collector must not see a pointer beyond its operand.
 func at[T any](v engine.View, offset int) *T { return (*T)(unsafe.Add(v.Data, offset)) }
+
+// line returns the first n elements of a row of v, or of a column if it is ByColumn.
+func line[T any](v engine.View, i, n int) []T { return unsafe.Slice(at[T](v, i*v.Stride), n) }
+
+// beside returns the columns that row i of a triangle has beside the diagonal.
+func beside(shape kernel.Triangle, n, i int) (first, last int) {
+	if shape.Has(kernel.Lower) {
+		return 0, i
+	}
+	return i + 1, n
+}
 
 // mirror writes out an n×n symmetric matrix in full.
 func mirror(n int, dst engine.View, a square) {
 	if a.Layout == kernel.ByColumn {
 		a, dst = a.transposed(), dst.T()
 	}
-	// The loops fill dst as if it were ByRow. If it is not, they write the
-	// transpose, which is the conjugate of a Hermitian matrix.
-	hermitian := a.Has(kernel.Hermitian)
-	conj := hermitian && dst.Layout == kernel.ByColumn
 	switch a.Type {
 	case kernel.F32:
-		mirrorAs[float32](n, dst, a)
+		mirrorReal[float32](n, dst, a)
 	case kernel.F64:
-		mirrorAs[float64](n, dst, a)
+		mirrorReal[float64](n, dst, a)
 	case kernel.C64:
-		mirrorAs[complex64](n, dst, a)
+		mirrorComplex[float32](n, dst, a)
 	default:
-		mirrorAs[complex128](n, dst, a)
+		mirrorComplex[float64](n, dst, a)
 	}
-	if !hermitian {
-		return
-	}
-	dst.Layout = kernel.ByRow
-	for i := range n - 1 {
-		if a.Has(kernel.Lower) == conj {
-			conjugate(1, i+1, dst.From(i+1, 0))
-		} else {
-			conjugate(1, n-i-1, dst.From(i, i+1))
-		}
-	}
-	makeDiagonalReal(n, dst)
 }
 
-func mirrorAs[T jitgemm.Scalar](n int, dst engine.View, a square) {
-	size := int(unsafe.Sizeof(T(0)))
+// mirrorReal takes a ByRow a. It need not know the layout of dst, which is its own transpose.
+func mirrorReal[T float](n int, dst engine.View, a square) {
 	for i := range n {
-		first, length := i, n-i
-		if a.Has(kernel.Lower) {
-			first, length = 0, i+1
+		first, last := beside(a.Triangle, n, i)
+		src, row := line[T](a.View, i, n), line[T](dst, i, n)
+		row[i] = src[i]
+		spreadReal(row[first:last], unsafe.Pointer(&line[T](dst, 0, n)[i]), first*dst.Stride, dst.Stride, src[first:last])
+	}
+}
+
+// spreadReal copies src to a row and to a column. It stands alone so that its variables fit in registers.
+//
+//go:noinline
+func spreadReal[T float](row []T, column unsafe.Pointer, offset, stride int, src []T) {
+	row = row[:len(src)]
+	for j, x := range src {
+		row[j], *(*T)(unsafe.Add(column, offset)) = x, x
+		offset += stride
+	}
+}
+
+func mirrorComplex[T float](n int, dst engine.View, a square) {
+	along, across := T(1), mirrorSign[T](a.Triangle)
+	if dst.Layout == kernel.ByColumn {
+		along, across = across, along
+	}
+	for i := range n {
+		first, last := beside(a.Triangle, n, i)
+		src, row := line[[2]T](a.View, i, n), line[[2]T](dst, i, n)
+		if row[i] = src[i]; a.Has(kernel.Hermitian) {
+			row[i][1] = 0
 		}
-		src := unsafe.Slice(at[T](a.View, i*a.Stride+first*size), length)
-		copy(unsafe.Slice(at[T](dst, i*dst.Stride+first*size), length), src)
-		offset := first*dst.Stride + i*size
-		for _, x := range src {
-			*at[T](dst, offset) = x
-			offset += dst.Stride
+		spreadComplex(row[first:last], unsafe.Pointer(&line[[2]T](dst, 0, n)[i]), first*dst.Stride, dst.Stride, src[first:last], along, across)
+	}
+}
+
+// spreadComplex is spreadReal with a sign for the imaginary parts in each copy.
+//
+//go:noinline
+func spreadComplex[T float](row [][2]T, column unsafe.Pointer, offset, stride int, src [][2]T, along, across T) {
+	row = row[:len(src)]
+	for j := range src {
+		re, im, image := src[j][0], src[j][1], (*[2]T)(unsafe.Add(column, offset))
+		row[j][0], row[j][1], image[0], image[1] = re, im*along, re, im*across
+		offset += stride
+	}
+}
+
+// mirrorSign returns what mirroring multiplies an imaginary part by.
+func mirrorSign[T float](shape kernel.Triangle) T {
+	if shape.Has(kernel.Hermitian) {
+		return -1
+	}
+	return 1
+}
+
+// fold computes a triangle of the n×n matrix C = W + Wᵀ + beta·C, with Wᴴ if C is
+// Hermitian. Both are ByRow.
+func fold(n int, w engine.View, beta complex128, c square) {
+	for i := range n {
+		first, last := beside(c.Triangle, n, i)
+		first, last = min(first, i), max(last, i+1)
+		column, length := w.From(first, i).Operand, last-first
+		row, out := w.From(i, first), c.From(i, first)
+		switch c.Type {
+		case kernel.F32:
+			foldReal(line[float32](out, 0, length), line[float32](row, 0, length), column, float32(real(beta)))
+		case kernel.F64:
+			foldReal(line[float64](out, 0, length), line[float64](row, 0, length), column, real(beta))
+		case kernel.C64:
+			foldComplex(line[[2]float32](out, 0, length), line[[2]float32](row, 0, length), column, float32(real(beta)), float32(imag(beta)), mirrorSign[float32](c.Triangle))
+		default:
+			foldComplex(line[[2]float64](out, 0, length), line[[2]float64](row, 0, length), column, real(beta), imag(beta), mirrorSign[float64](c.Triangle))
 		}
+	}
+}
+
+//go:noinline
+func foldReal[T float](c, row []T, column kernel.Operand, beta T) {
+	row, reads := row[:len(c)], beta != 0
+	for j := range c {
+		sum := row[j] + *(*T)(unsafe.Add(column.Data, j*column.Stride))
+		if reads {
+			sum += beta * c[j]
+		}
+		c[j] = sum
+	}
+}
+
+//go:noinline
+func foldComplex[T float](c, row [][2]T, column kernel.Operand, betaRe, betaIm, sign T) {
+	row, reads, turns := row[:len(c)], betaRe != 0, betaIm != 0
+	for j := range c {
+		image := (*[2]T)(unsafe.Add(column.Data, j*column.Stride))
+		re, im := row[j][0]+image[0], row[j][1]+sign*image[1]
+		if reads {
+			re, im = re+betaRe*c[j][0], im+betaRe*c[j][1]
+		}
+		if turns {
+			re, im = re-betaIm*c[j][1], im+betaIm*c[j][0]
+		}
+		c[j][0], c[j][1] = re, im
 	}
 }
 
@@ -71,14 +160,14 @@ func conjugate(rows, cols int, v engine.View) {
 	}
 	for i := range rows {
 		if v.Type == kernel.C64 {
-			negateImaginary(unsafe.Slice(at[[2]float32](v, i*v.Stride), cols))
+			negateImaginary(line[[2]float32](v, i, cols))
 		} else {
-			negateImaginary(unsafe.Slice(at[[2]float64](v, i*v.Stride), cols))
+			negateImaginary(line[[2]float64](v, i, cols))
 		}
 	}
 }
 
-func negateImaginary[T float32 | float64](line [][2]T) {
+func negateImaginary[T float](line [][2]T) {
 	for j := range line {
 		line[j][1] = -line[j][1]
 	}

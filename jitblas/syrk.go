@@ -78,17 +78,33 @@ func (u *rankUpdate) compute(r *call, a, b engine.View, c square) {
 		makeDiagonalReal(u.n, c.View) // lest a NaN there reach the real parts
 		defer makeDiagonalReal(u.n, c.View)
 	}
-	if nothing {
+	switch {
+	case nothing:
 		r.scaleTriangle(u.n, u.beta, c)
-		return
-	}
-	r.update(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
-	if alpha := u.alpha; u.twice {
+	case !u.twice:
+		r.update(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
+	case u.n <= foldedSize:
+		r.updateTwice(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
+	default:
+		r.update(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
+		alpha := u.alpha
 		if hermitian {
 			alpha = cmplx.Conj(alpha)
 		}
 		r.update(u.n, u.k, alpha, b, a.T().ConjIf(hermitian), 1, c)
 	}
+}
+
+// updateTwice adds alpha·A·B and its mirror image to one triangle of beta·C. One
+// whole product holds both triangles that are needed, and wastes no tile.
+func (c *call) updateTwice(n, k int, alpha complex128, a, b engine.View, beta complex128, out square) {
+	if out.Layout == kernel.ByColumn {
+		a, b, out = b.T(), a.T(), out.transposed()
+	}
+	product := engine.Borrow(c.typ, n, n)
+	c.Gemm(n, n, k, alpha, a, b, 0, product.View)
+	fold(n, product.View, beta, out)
+	product.Release()
 }
 
 // update computes one triangle of C = alpha·A·B + beta·C.

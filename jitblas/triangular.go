@@ -65,11 +65,20 @@ func (c *call) triangular(m, n int, alpha complex128, a square, b engine.View) {
 	block, to, from := a.From(target.first, source.first), b.From(target.first, 0), b.From(source.first, 0)
 	if a.Has(kernel.Solve) {
 		c.triangular(source.n, n, alpha, a.from(source.first), from)
-		c.Gemm(target.n, n, source.n, -1, block, from, alpha, to)
+		c.product(target.n, n, source.n, -1, block, from, alpha, to)
 		c.triangular(target.n, n, 1, a.from(target.first), to)
 		return
 	}
 	c.triangular(target.n, n, alpha, a.from(target.first), to)
-	c.Gemm(target.n, n, source.n, alpha, block, from, 1, to)
+	c.product(target.n, n, source.n, alpha, block, from, 1, to)
 	c.triangular(source.n, n, alpha, a.from(source.first), from)
+}
+
+// product is Gemm, but makes a lone column contiguous.
+func (c *call) product(m, n, k int, alpha complex128, a, b engine.View, beta complex128, out engine.View) {
+	if n == 1 && out.Layout == kernel.ByRow {
+		c.gemv(m, k, alpha, a, b, beta, out)
+	} else {
+		c.Gemm(m, n, k, alpha, a, b, beta, out)
+	}
 }

@@ -13,6 +13,9 @@ const (
 	// mirroredSize is the largest block that plain loops write out (measured).
 	mirroredSize = 32
 
+	// foldedSize is the largest rank-2k update that is a single product (measured).
+	foldedSize = 64
+
 	// The largest diagonal blocks that go to the engine whole. The first two are
 	// measured; the last keeps one call of a kernel under 100 µs.
 	triangularSize, updatedSize, symmetricSize = 128, 512, 4096

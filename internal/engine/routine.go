@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"sync"
+	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/workers"
@@ -34,12 +35,34 @@ func (r *Routine) Fail(err error) {
 
 // Gemm computes C = alpha·A·B + beta·C, for an m×k A and a k×n B.
 func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128, c View) {
-	var q Request
 	var args kernel.Args
-	if r.describe(&q, &args, m, n, k, alpha, &a, &b, beta, &c) {
-		a, b = b, a
+	var signature Signature
+	signature.M, signature.N, signature.K = m, n, k
+	signature.LDA, signature.LDB, signature.LDC, signature.Machine = a.Stride, b.Stride, c.Stride, r.machine
+	signature.Flags = fromRoutine | uint64(c.Type) | uint64(classOf(alpha))<<4 | uint64(classOf(beta))<<6 |
+		a.flags()<<8 | b.flags()<<10 | c.flags()<<12
+	if ready := Find(&signature); ready != nil {
+		setScalar(&args.Alpha, c.Type, alpha)
+		setScalar(&args.Beta, c.Type, beta)
+		if ready.Swapped {
+			a.Data, b.Data = b.Data, a.Data
+		}
+		ready.Schedule.Run(r.threads, a.Data, b.Data, c.Data, &args)
+		return
 	}
-	r.Fail(Run(&q, r.threads, a.Data, b.Data, c.Data, &args))
+
+	var q Request
+	swapped := r.describe(&q, &args, m, n, k, alpha, &a, &b, beta, &c)
+	if swapped {
+		a.Data, b.Data = b.Data, a.Data
+	}
+	s := Exact(&q)
+	if s == nil {
+		r.Fail(RunCold(&q, r.threads, a.Data, b.Data, c.Data, &args))
+		return
+	}
+	Keep(&signature, Ready{Swapped: swapped, Schedule: s})
+	s.Run(r.threads, a.Data, b.Data, c.Data, &args)
 }
 
 // describe fills in q and args for Gemm, and reports whether A and B change places.
@@ -47,11 +70,14 @@ func (r *Routine) describe(q *Request, args *kernel.Args, m, n, k int, alpha com
 	q.M, q.N, q.K = m, n, k
 	q.A, q.B, q.C = a.Matrix, b.Matrix, c.Type
 	q.LDA, q.LDB, q.LDC = a.Stride, b.Stride, c.Stride
-	q.Alpha, q.Beta, q.Machine = kernel.ClassOf(alpha), kernel.ClassOf(beta), r.machine
+	q.Alpha, q.Beta, q.Machine = classOf(alpha), classOf(beta), r.machine
 	setScalar(&args.Alpha, c.Type, alpha)
 	setScalar(&args.Beta, c.Type, beta)
 	return q.Normalize(c.Layout)
 }
+
+// fromRoutine tells a routine's signatures from those of the public calls.
+const fromRoutine = 1 << 63
 
 // Scale computes C = beta·C, without reading C if beta is 0.
 func (r *Routine) Scale(m, n int, beta complex128, c View) {
@@ -127,15 +153,22 @@ func share[W any, P divisible[W]](pool *sync.Pool, threads int, work W) {
 	pool.Put(s)
 }
 
+// classOf is kernel.ClassOf, without the cost of being generic.
+func classOf(v complex128) kernel.Class {
+	switch v {
+	case 0:
+		return kernel.Zero
+	case 1:
+		return kernel.One
+	}
+	return kernel.Other
+}
+
 func setScalar(s *kernel.Scalar, t kernel.Type, v complex128) {
-	switch t {
-	case kernel.F32:
-		*s = kernel.ScalarOf(float32(real(v)))
-	case kernel.F64:
-		*s = kernel.ScalarOf(real(v))
-	case kernel.C64:
-		*s = kernel.ScalarOf(complex64(v))
+	switch p := unsafe.Pointer(s); t {
+	case kernel.F32, kernel.C64:
+		*(*complex64)(p) = complex64(v)
 	default:
-		*s = kernel.ScalarOf(v)
+		*(*complex128)(p) = v
 	}
 }

@@ -20,7 +20,7 @@ func (r *Routine) Symmetric(shape kernel.Triangle, n int, alpha complex128, a, x
 	tiling.Symmetric(r.machine, a.Type, &b)
 	spec, size := &b.Kernel, a.Type.Size()
 	spec.Triangle, spec.B.Conj = shape.Transposed(), a.Conj // the kernels compute xᵀ·Aᵀ
-	spec.Alpha, spec.Beta = kernel.ClassOf(alpha), kernel.ClassOf(beta)
+	spec.Alpha, spec.Beta = classOf(alpha), classOf(beta)
 	lanes := max(1, int(spec.Width)/size)
 
 	var operands [kernel.MaxSteps]kernel.Operand

@@ -30,7 +30,7 @@ var triangulars sync.Pool
 func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, a, x View) {
 	var b kernel.Blocking
 	tiling.Triangular(r.machine, a.Matrix, x.Matrix, m, n, x.Stride, &b)
-	b.Kernel.Triangle, b.Kernel.Alpha = shape, kernel.ClassOf(alpha)
+	b.Kernel.Triangle, b.Kernel.Alpha = shape, classOf(alpha)
 	t := triangular{shape: shape, m: m, n: n, a: a, x: x, rows: b.Rows, cols: b.Cols, panel: min(b.NC, n), packed: b.PackB}
 	setScalar(&t.alpha, a.Type, alpha)
 	t.kernels = newGrid(b.Kernel, sizes(m, b.Rows), sizes(n, b.Cols), r.kernel)

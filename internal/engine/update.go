@@ -41,7 +41,7 @@ func (r *Routine) Update(shape kernel.Triangle, n, k int, alpha complex128, a, b
 	setScalar(&u.beta, c.Type, beta)
 
 	spec := &blocks.Kernel
-	spec.B.Conj, spec.Alpha, spec.Beta = b.Conj, kernel.ClassOf(alpha), kernel.ClassOf(beta)
+	spec.B.Conj, spec.Alpha, spec.Beta = b.Conj, classOf(alpha), classOf(beta)
 	u.first = newGrid(*spec, sizes(n, u.rows), sizes(n, u.cols), r.kernel)
 	if spec.Beta = kernel.One; k > u.kc {
 		u.later = newGrid(*spec, sizes(n, u.rows), sizes(n, u.cols), r.kernel)
