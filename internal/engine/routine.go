@@ -38,10 +38,10 @@ func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128
 	var args kernel.Args
 	var signature Signature
 	signature.M, signature.N, signature.K = m, n, k
-	signature.LDA, signature.LDB, signature.LDC, signature.Machine = a.Stride, b.Stride, c.Stride, r.machine
+	signature.LDA, signature.LDB, signature.LDC, signature.machine = a.Stride, b.Stride, c.Stride, r.machine
 	signature.Flags = fromRoutine | uint64(c.Type) | uint64(classOf(alpha))<<4 | uint64(classOf(beta))<<6 |
 		a.flags()<<8 | b.flags()<<10 | c.flags()<<12
-	if ready := Find(&signature); ready != nil {
+	if ready := currentState().calls.Get(signature.hash(), &signature); ready != nil {
 		setScalar(&args.Alpha, c.Type, alpha)
 		setScalar(&args.Beta, c.Type, beta)
 		if ready.Swapped {
