@@ -22,7 +22,7 @@ const (
 func startTriangle(machine *kernel.Machine, a kernel.Matrix, multiplies float64, b *kernel.Blocking) {
 	m := model{machine: machine, arith: machine.Arithmetic(a.Type, a.Type)}
 	lanes := max(1, machine.VectorBytes/a.Type.Size())
-	b.Rows, b.Cols, b.KC = triangleRows, (machine.Vectors-finishVectors)/triangleRows*lanes, m.chunk()
+	b.Rows, b.Cols = triangleRows, (machine.Vectors-finishVectors)/triangleRows*lanes
 	b.Cycles = multiplies * float64(a.Type.Parts()) / float64(lanes*multipliesPerCycle)
 	switch {
 	case m.portable():
@@ -52,7 +52,9 @@ func Triangular(machine *kernel.Machine, a, x kernel.Matrix, m, n, ld int, b *ke
 // the stride lda, and of a B that is packed NC columns at a time.
 func Update(machine *kernel.Machine, a kernel.Matrix, n, k, lda int, b *kernel.Blocking) {
 	startTriangle(machine, a, float64(n*n)*float64(k)/2, b)
-	b.KC = min(b.KC, k)
+	if b.KC = min(chunk64, k); a.Type == kernel.F32 {
+		b.KC = min(chunk32, k)
+	}
 	b.NC = even(n, int(float64(machine.L2)*l2Share)/(b.KC*a.Type.Size()), b.Cols)
 	b.MaxThreads = min(b.MaxThreads, ceilDiv(n, b.Cols))
 	if b.PackA = a.Layout == kernel.ByColumn && (n > b.NC || aliases(lda, b.KC)); b.PackA {
