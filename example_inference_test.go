@@ -92,7 +92,7 @@ func ExamplePackQuantized() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(y)
+	fmt.Printf("%d\n", y)
 	// Output: [125 0]
 }
 

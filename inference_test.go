@@ -144,6 +144,21 @@ func TestBadInferenceCallsAreRefused(t *testing.T) {
 	}
 }
 
+func TestEmptyWeightsTakeNoMemory(t *testing.T) {
+	for _, s := range []jitgemm.Shape{{N: math.MaxInt}, {K: math.MaxInt}, {}} {
+		weights, err := jitgemm.QuantizeWeights[uint8](s, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if k, n := weights.Dims(); k != s.K || n != s.N {
+			t.Errorf("%+v gave %v", s, weights)
+		}
+		if err := jitgemm.MulPacked[uint8, float32](jitgemm.Shape{}, nil, weights, nil, nil); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 // The oracle multiplies each of its combinations, so the query must have just those.
 func TestCombinationsAreThoseThatAreTested(t *testing.T) {
 	all, err := jitgemm.Combinations(jitgemm.MaxLevel(jitgemm.Portable))

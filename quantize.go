@@ -126,7 +126,11 @@ func QuantizeWeights[A float32 | int8 | uint8](shape Shape, b []float32, options
 		return nil, err
 	}
 	n, k := shape.N, shape.K
-	q, scales := make([]int8, n*k), make([]float32, n)
+	groups := n
+	if k == 0 {
+		groups = 1 // nothing then bounds N
+	}
+	q, scales := make([]int8, n*k), make([]float32, groups)
 	if err := Quantize(n, k, columns, q, scales, nil, options...); err != nil {
 		return nil, err
 	}

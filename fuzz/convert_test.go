@@ -119,7 +119,7 @@ func TestConvertEveryLength(t *testing.T) {
 		halves[i] = refF16(x)
 	}
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
-		for n := range len(values) {
+		for n := range values {
 			if !testing.Short() || n%5 == 0 {
 				checkConvert(t, level, values[:n], refBF16)
 				checkConvert(t, level, halves[:n], jitgemm.F16.Float32)

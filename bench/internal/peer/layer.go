@@ -71,15 +71,15 @@ type Matmul struct {
 
 // Prepare makes the primitive for a layer, and packs its weights.
 func (lib *Inference) Prepare(l Layer) (*Matmul, error) {
-	var name *C.char
+	name := new(*C.char)
 	native := C.dnnl_layer(lib.so.handle, C.layer{
 		m: C.int(l.M), n: C.int(l.N), k: C.int(l.K), a: C.int(l.A), b: C.int(l.B), c: C.int(l.C),
 		weights: l.Weights, bias: l.Bias,
-	}, &name)
+	}, name)
 	if native == nil {
 		return nil, errors.New("oneDNN has no matmul for these types")
 	}
-	return &Matmul{C.GoString(name), native}, nil
+	return &Matmul{C.GoString(*name), native}, nil
 }
 
 // Loop returns a loop that multiplies a by the weights into c.
