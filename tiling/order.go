@@ -26,7 +26,7 @@ const (
 	// Transposing a vector costs transposeCost multiplies, and a trip through
 	// the workspace packCost more if the operand is too large for the stack.
 	// Packing at all costs packCallCost, and turning costs turnCost for each vector of C.
-	transposeCost, packCost, packCallCost, turnCost = 5, 5, 400, 12
+	transposeCost, packCost, packCallCost, turnCost = 5, 5, 3000, 12
 
 	// K is split into at most maxSegments of at least minSegment, when C has at
 	// most maxSplitElements and so offers threads little else to divide.
@@ -38,7 +38,7 @@ func (m *model) prefersDot() bool {
 	if m.portable() || m.Reproducible || m.Turned || m.K == 0 || min(m.M, m.N) > maxDotSide {
 		return false
 	}
-	if m.A.Layout != kernel.ByRow || m.B.Layout == kernel.Panels {
+	if m.A.Layout != kernel.ByRow || m.B.Layout == kernel.Panels || m.B.Layout == kernel.ByRow && m.N > 2*m.full {
 		return false
 	}
 	dot := float64(m.M) * float64(m.N) * float64(m.arith.Acc.Parts()) *

@@ -101,6 +101,9 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 		b.Rows, b.Cols = portable.Rows, portable.Panel
 		return
 	}
+	if m.Passing && b.Cycles < passingCycles && m.chooseCommonTile(b) {
+		return
+	}
 	// A few hundred rows and columns decide as well as all of them, and cannot overflow.
 	const enough = 720
 	rows, units, steps := min(m.M, enough), min(ceilDiv(m.N, m.unit()), enough), m.steps()
@@ -134,6 +137,16 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 			}
 		}
 	}
+}
+
+// chooseCommonTile picks the tile that just fills the pipes, if the registers allow it.
+func (m *model) chooseCommonTile(b *kernel.Blocking) bool {
+	units := m.machine.Vectors / 8
+	if m.form == kernel.Dot {
+		units *= 2
+	}
+	b.Rows, b.Cols = m.chains()/units, units*m.unit()
+	return m.height(units, b) >= b.Rows
 }
 
 // nearEqual cuts n into parts, none more than one longer than another.

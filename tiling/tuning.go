@@ -57,6 +57,9 @@ const (
 	// A vector takes activationCycles in GELU, the slowest activation, and
 	// requantizeCycles to be divided, rounded and stored as bytes (measured).
 	activationCycles, requantizeCycles = 32, 7
+	// passingCycles is the product below which generating a better kernel for one
+	// call could not repay itself.
+	passingCycles = 100_000
 	// maxBakedBytes keeps baked offsets well within a 32-bit displacement.
 	maxBakedBytes = 1 << 30
 	// bakedDepth is the K up to which loop overhead makes baking it worthwhile.

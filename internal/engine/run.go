@@ -41,6 +41,7 @@ func RunCold(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args)
 	switch {
 	case s == nil && !heat.add(hash, planCost, keepCost):
 		var passing Schedule
+		shared.Passing = true
 		if err := passing.build(&shared); err != nil {
 			return err
 		}

@@ -12,6 +12,9 @@ type Problem struct {
 	// Reproducible asks for the one order of summation that every level shares.
 	Reproducible bool
 	Batch        Batch
+	// Passing says that the problem may never come again, so a small one is best
+	// served by quick decisions and the commonest kernels.
+	Passing bool
 	// Turned says that C is ByColumn after all. See Turn.
 	Turned   bool
 	Epilogue Epilogue
