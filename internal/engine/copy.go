@@ -19,7 +19,8 @@ func NewCopier(m *kernel.Machine, dst, src kernel.Matrix, rows, cols int) (Copie
 	acc := kernel.Accumulator(src.Type, dst.Type)
 	narrowsInteger := acc == kernel.I32 && src.Type != dst.Type && dst.Type != kernel.I32
 	changesWidth := src.Type != dst.Type && (src.Type == kernel.F64 || dst.Type == kernel.F64)
-	if narrowsInteger || changesWidth || dst.Type == kernel.I32 && acc != kernel.I32 {
+	roundsTwice := src.Type == kernel.I32 && dst.Type == kernel.BF16 // by way of float32
+	if narrowsInteger || changesWidth || roundsTwice || dst.Type == kernel.I32 && acc != kernel.I32 {
 		m = machineUpTo(kernel.Portable) // the generator has no such conversion
 	}
 	spec := kernel.Spec{
