@@ -36,6 +36,10 @@ func TestBadBatchesWriteNothing(t *testing.T) {
 	a, b, c := ones(12), ones(12), ones(12)
 	as, bs, cs := windows(a, 3, 4), windows(b, 3, 4), windows(c, 3, 4)
 	const huge = math.MaxInt/2 + 1
+	type epilogue = jitgemm.Epilogue[float32]
+	fused := func(e epilogue) error {
+		return jitgemm.MulStrided(jitgemm.Shape{M: 2, N: 2, K: 2}, 2, a, 4, b, 4, c, 4, &e)
+	}
 	for _, test := range []struct {
 		err  error
 		want string
@@ -59,6 +63,12 @@ func TestBadBatchesWriteNothing(t *testing.T) {
 		{plan.RunReduce(nil, nil, c[:3]), "len(c) is 3"},
 		{plan.RunReduce(as, [][]float32{b, b, nil}, c), "len(b) is 0, but must be at least 4 (in item 2)"},
 		{plan.RunReduce(as, [][]float32{b, b, c[3:]}, c), "c shares elements with b"},
+		{jitgemm.MulStrided(jitgemm.Shape{M: 2, N: 2, K: 2}, 4, a, 4, b, 0, c, 4, nil), "len(a) is 12"},
+		{jitgemm.MulStrided(jitgemm.Shape{}, 0, a, 0, []float64{}, 0, c, 0, nil), "cannot multiply"},
+		{fused(epilogue{Bias: a[:3]}), "len(Bias) is 3"},
+		{fused(epilogue{Bias: c[7:9]}), "Bias shares elements with c"}, // the second item's
+		{fused(epilogue{Add: a[:7]}), "len(Add) is 7, but must be at least 8"},
+		{fused(epilogue{Multiply: c[4:]}), "Multiply shares elements with c"},
 		{empty.RunStrided(0, a, 4, b, 4, c, 4), "the plan is empty"},
 		{empty.RunBatch(nil, nil, nil), "the plan is empty"},
 		{empty.RunReduce(nil, nil, c), "the plan is empty"},
@@ -147,11 +157,13 @@ func TestWarmBatchesDoNotAllocate(t *testing.T) {
 			h := make([]jitgemm.BF16, 2*n*n)
 			hs := windows(h, count, 0)
 			for _, route := range routes(level, 0, 3) {
-				plan := planOn(t, shape, route.options()...)
-				half, err := jitgemm.NewMulPlan[jitgemm.BF16, jitgemm.BF16, jitgemm.BF16](shape, route.options()...)
+				options := route.options()
+				plan := planOn(t, shape, options...)
+				half, err := jitgemm.NewMulPlan[jitgemm.BF16, jitgemm.BF16, jitgemm.BF16](shape, options...)
 				must(t, err)
 				for name, call := range map[string]func() error{
 					"RunStrided":        func() error { return plan.RunStrided(count, a, 0, b, 0, c, n*n) },
+					"MulStrided":        func() error { return jitgemm.MulStrided(shape, count, a, 0, b, 0, c, n*n, nil, options...) },
 					"RunBatch":          func() error { return plan.RunBatch(as, bs, cs) },
 					"RunReduce":         func() error { return plan.RunReduce(as, bs, c) },
 					"RunReduce of BF16": func() error { return half.RunReduce(hs, hs, h[n*n:]) },

@@ -8,7 +8,7 @@ type Axis struct {
 }
 
 // MaxAxes is the most axes that a Lattice has.
-const MaxAxes = 12
+const MaxAxes = 18
 
 // Lattice is runs of Width bytes, one at Start plus each sum of a place on every
 // axis. Strides may have any sign. All of it must lie in one allocation, which

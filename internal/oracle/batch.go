@@ -55,7 +55,7 @@ func (t *trial[A, B, C]) checkBatch(trials []Trial, strides [3]int, p Placement,
 		item := trials[i].(*trial[A, B, C])
 		item.a, item.b, item.c = a.put(i, item.a), b.put(i, item.b), c.put(i, item.c)
 		if err := item.Check(func() error { return plan.Run(item.a.data, item.b.data, item.c.data) }); err != nil {
-			return fmt.Errorf("Run of item %d by %v: %w", i, plan, err)
+			return fmt.Errorf("item %d, alone, by %v: %w", i, plan, err)
 		}
 		want[i] = item.Bits()
 	}
