@@ -65,6 +65,11 @@ func rolesOf(method reflect.Method) (roles []role) {
 	return roles
 }
 
+// isLevel1 reports whether a method has no matrix: all others take a flag or two sizes.
+func isLevel1(roles []role) bool {
+	return !slices.Contains(roles, flagRole) && roles[1] != sizeRole
+}
+
 var flagValues = map[reflect.Type][]byte{
 	reflect.TypeFor[blas.Transpose](): {byte(blas.NoTrans), byte(blas.Trans), byte(blas.ConjTrans)},
 	reflect.TypeFor[blas.Uplo]():      {byte(blas.Lower), byte(blas.Upper)},
@@ -149,6 +154,9 @@ func (c *methodCall) fit(random *rand.Rand) {
 		order += int(c.args[i].Int())
 	}
 	room := order * (order + maxPadding)
+	if isLevel1(c.roles) {
+		order, room = 1, order*slices.Max(increments[:])
+	}
 	for _, i := range c.having(sliceRole) {
 		c.args[i].Set(reflect.MakeSlice(c.args[i].Type(), room, room))
 	}
@@ -164,6 +172,7 @@ func (c *methodCall) fit(random *rand.Rand) {
 		_, cause := probe.on(theirs, c.name)
 		return cause == nil
 	}
+	dense := random.IntN(2) == 0 // the commonest call has paths of its own
 	for _, i := range c.having(stepRole) {
 		try := func(step int) bool { c.args[i].SetInt(int64(step)); return takes() }
 		c.line[i-1] = 1
@@ -171,6 +180,9 @@ func (c *methodCall) fit(random *rand.Rand) {
 		if !try(-1) {
 			c.line[i-1] = sort.Search(order, try)
 			step = c.line[i-1] + random.IntN(2)*random.IntN(maxPadding)
+		}
+		if dense {
+			step = c.line[i-1]
 		}
 		c.args[i].SetInt(int64(step))
 	}

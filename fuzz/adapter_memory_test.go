@@ -82,7 +82,7 @@ func (c *methodCall) addPoison(random *rand.Rand) {
 	default:
 		// On real vectors alone, gonum skips no zero, and no grouping turns Inf into NaN.
 		x := c.args[operands[0]]
-		if len(c.having(sizeRole)) == 1 && len(c.having(flagRole)) == 0 && x.Len() > 0 && x.Index(0).CanFloat() {
+		if isLevel1(c.roles) && x.Len() > 0 && x.Index(0).CanFloat() {
 			step := int(c.args[operands[0]+1].Int())
 			at := random.IntN(x.Len())
 			x.Index(at - at%step).SetFloat([...]float64{math.NaN(), math.Inf(1), math.Inf(-1)}[random.IntN(3)])

@@ -18,7 +18,7 @@ import (
 // A methodRecipe is the input of FuzzImplementation.
 type methodRecipe struct {
 	method uint8
-	sizes  [4]uint8
+	sizes  [4]uint16
 	spoil  [2]uint8 // one more than the position of an argument to make bad, or 0
 	memory uint8
 	style  uint16 // for the flags, the scalars, the steps and the elements
@@ -34,8 +34,12 @@ const (
 	numMemories
 )
 
-// maxSharedSize keeps gonum's gemm on one goroutine, without which overlapping operands would be a race.
-const maxSharedSize = 64
+// The limits on the sizes of matrices. A vector alone has none.
+const (
+	maxMatrixSize = 300
+	// maxSharedSize keeps gonum's gemm on one goroutine, without which overlapping operands would be a race.
+	maxSharedSize = 64
+)
 
 // FuzzImplementation requires each method of jitblas.Implementation to do just
 // what gonum's does: the same panic, or the same results and the same memory.
@@ -45,8 +49,8 @@ func FuzzImplementation(f *testing.F) {
 	for _, r := range methodSeeds() {
 		f.Add(r.method, r.sizes[0], r.sizes[1], r.sizes[2], r.sizes[3], r.spoil[0], r.spoil[1], r.memory, r.style)
 	}
-	f.Fuzz(func(t *testing.T, method, size0, size1, size2, size3, spoil0, spoil1, memory uint8, style uint16) {
-		c, regions := methodRecipe{method, [4]uint8{size0, size1, size2, size3}, [2]uint8{spoil0, spoil1}, memory, style}.build(t)
+	f.Fuzz(func(t *testing.T, method uint8, size0, size1, size2, size3 uint16, spoil0, spoil1, memory uint8, style uint16) {
+		c, regions := methodRecipe{method, [4]uint16{size0, size1, size2, size3}, [2]uint8{spoil0, spoil1}, memory, style}.build(t)
 		initial := snapshot(regions)
 		model := mended
 		if memory%numMemories >= overlapping {
@@ -73,7 +77,7 @@ func FuzzImplementation(f *testing.F) {
 			}
 			for i, region := range regions {
 				if at := firstUnequal(region, want[i]); at >= 0 {
-					t.Fatalf("%v on %v\nelement %d of the memory at %#x went from %v to %v, and with gonum to %v",
+					t.Fatalf("%v on %v\nelement %d of the memory at %#x went from %v to %v, want %v",
 						c, level, at, region.Pointer(), initial[i].Index(at), region.Index(at), want[i].Index(at))
 				}
 			}
@@ -89,8 +93,8 @@ func TestImplementationAllocatesNoMoreThanGonum(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
 		configure(t, level, 1)
 		for method := range uint8(len(methods)) {
-			for _, n := range []uint8{2, 40} {
-				c, _ := methodRecipe{method: method, sizes: [4]uint8{n, n, n, n}, style: uint16(n)}.build(t)
+			for _, n := range []uint16{2, 40, maxMatrixSize + 40} {
+				c, _ := methodRecipe{method: method, sizes: [4]uint16{n, n, n, n}, style: n}.build(t)
 				if _, cause := c.on(theirs, c.name); cause != nil {
 					continue
 				}
@@ -109,14 +113,18 @@ func TestImplementationAllocatesNoMoreThanGonum(t *testing.T) {
 // build returns the call, and the memory that holds its operands.
 func (r methodRecipe) build(t *testing.T) (*methodCall, []reflect.Value) {
 	random := rand.New(rand.NewPCG(uint64(r.style), uint64(r.method)))
-	memory := r.memory % numMemories
+	method, memory := pick(methods, r.method), r.memory%numMemories
 	sizes := make([]int, len(r.sizes))
 	for i, n := range r.sizes {
-		if sizes[i] = int(n); memory >= overlapping {
+		switch sizes[i] = int(n); {
+		case isLevel1(rolesOf(method)):
+		case memory >= overlapping:
 			sizes[i] %= maxSharedSize
+		default:
+			sizes[i] %= maxMatrixSize
 		}
 	}
-	c := newMethodCall(pick(methods, r.method), sizes, random)
+	c := newMethodCall(method, sizes, random)
 	c.fit(random)
 	if memory >= overlapping && strings.HasSuffix(c.name, "ger") {
 		for _, i := range c.having(stepRole) { // gonum, unmended, takes no negative increment
@@ -194,39 +202,51 @@ func methodSeeds() (seeds []methodRecipe) {
 		add := func(low, high int, memory uint8, spoil ...int) {
 			r := methodRecipe{method: method, memory: memory, style: uint16(random.Uint32())}
 			for i := range r.sizes {
-				r.sizes[i] = uint8(low + random.IntN(high-low+1))
+				r.sizes[i] = uint16(low + random.IntN(high-low+1))
 			}
 			for i, position := range spoil {
 				r.spoil[i] = uint8(position + 1)
 			}
 			seeds = append(seeds, r)
 		}
+		name, roles := methods[method].Name, rolesOf(methods[method])
+		// From these sizes up, jitblas does not leave a call to gonum.
+		large := 12
+		switch {
+		case isLevel1(roles):
+			large = 512
+		case strings.HasSuffix(name, "v") || strings.HasSuffix(name, "2") || strings.Contains(name, "ger"):
+			large = 32
+		}
 		if testing.Short() {
-			add(1, 20, method%2)
+			add(large, large+8, method%2)
 			continue
 		}
 		for memory := range uint8(numMemories) {
 			for range 3 {
 				add(0, 3, memory)
 				add(1, 9, memory)
-				add(5, 40, memory)
+				add(large, 2*large-1, memory)
 			}
 		}
-		if name := methods[method].Name; strings.HasSuffix(name, "syrk") || strings.HasSuffix(name, "gemv") {
+		if strings.HasSuffix(name, "syrk") || strings.HasSuffix(name, "gemv") {
 			for range 40 { // enough to meet the faults that mendedGonum lists
 				add(1, 5, poisoned)
 				add(1, 5, guardedStart)
 			}
 		}
-		add(64, 140, guardedEnd)
+		add(64, 160, guardedEnd)
+		if isLevel1(roles) {
+			add(5000, math.MaxUint16, guardedEnd)
+		}
 		// Two bad arguments show the order of the checks, and one with empty sizes whether it is checked at all.
-		roles := rolesOf(methods[method])
 		for i, first := range roles {
 			if first == scalarRole {
 				continue
 			}
 			add(1, 5, guardedEnd, i)
 			add(0, 1, guardedEnd, i)
+			add(large, large+8, guardedEnd, i)
 			for j, second := range roles[:i] {
 				if second != scalarRole {
 					add(1, 4, guardedEnd, i, j)

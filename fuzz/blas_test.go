@@ -72,6 +72,19 @@ func runAndCheck(trial blasTrial, c blasCall) ([]byte, error) {
 	return trial.check()
 }
 
+// A symmetric matrix this large is cut into blocks, and is past what a recipe allows.
+func TestHugeSymv(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the matrix takes 64 MiB")
+	}
+	c := blasCall{routine: "Symv", uplo: blas.Lower, n: 4111, step: [3]int{4112, 1, -2}, alpha: 2, beta: -1}
+	trial := blasTypes[0].newTrial(blasTypes[0], c, exactData, 0)
+	placeAgainst(t, trial, guard.End)
+	if _, err := runAndCheck(trial, c); err != nil {
+		t.Errorf("%v\n%v", trial, err)
+	}
+}
+
 // gonum skips a term whose factor is 0, and docs/gonum.md says that jitblas doesn't.
 func TestBLASZeroDoesNotHideNaN(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
