@@ -10,9 +10,9 @@ const (
 	// in any L1. Reproducible results depend on the first two.
 	chunk32, chunk64, chunkInteger = 512, 256, 1024
 
-	// Chunks are two or four times as long where one side of C is at most
-	// narrowSide and the other at least longSide. The smaller operand still fits
-	// in L2, and the larger is read in longer runs.
+	// Where one side of C is short and the other at least longSide, chunks suit
+	// the larger operand, so that it is read in long runs: longer ones if it lies
+	// along K and the short side is at most narrowSide, and shorter ones if not.
 	narrowSide, longSide = 64, 256
 
 	// A chunk of the Dot form is dotChunkBytes of a row, or longDotChunkBytes if
@@ -108,11 +108,19 @@ func (m *model) chunk() int {
 	if m.arith.Acc == kernel.F32 {
 		chunk = chunk32
 	}
-	if side := min(m.M, m.N); side <= narrowSide && max(m.M, m.N) >= longSide && !m.Reproducible && m.B.Layout != kernel.Panels {
-		chunk *= 2
-		if side <= narrowSide/2 {
-			chunk *= 2
-		}
+	side, alongK := m.M, m.B.Layout == kernel.ByColumn
+	if m.N < m.M {
+		side, alongK = m.N, m.A.Layout == kernel.ByRow
+	}
+	switch {
+	case m.Reproducible || m.B.Layout == kernel.Panels || max(m.M, m.N) < max(longSide, 2*side):
+		return chunk
+	case alongK && side <= narrowSide/2:
+		return 4 * chunk
+	case alongK && side <= narrowSide:
+		return 2 * chunk
+	case !alongK && side <= longSide:
+		return min(chunk, chunk64)
 	}
 	return chunk
 }

@@ -2,6 +2,7 @@ package tiling
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/portable"
@@ -40,7 +41,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	k := &b.Kernel
 	k.K, k.LDA, k.LDB, k.LDC = int32(m.K), int32(m.LDA), int32(m.LDB), int32(m.LDC)
 	k.Batch = m.Batch
-	k.Staged = transposed || outer && m.Batch != kernel.Reduce && m.M > streamedRows && stageable >= 2 && aliases(m.LDB, m.K)
+	k.Staged = transposed || outer && m.Batch != kernel.Reduce && m.M > stagedRows && stageable >= 2 && aliases(m.LDB, m.K)
 	widest := math.MaxInt
 	if k.Staged {
 		widest = stageable
@@ -95,24 +96,38 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 		return "the rows of B are not contiguous"
 	case m.group > 1 || m.portable() && m.B.Type != m.arith.B:
 		return "B must be packed to be multiplied"
-	case !small && m.M > streamedRows:
+	case !small && m.M > min(max(linesInL1(m.LDB)/2, fewRows), streamedRows):
 		return "enough rows share B to repay packing it"
 	}
 
 	m.start(kernel.Streamed, b)
-	if !small && m.K > streamedDepth {
-		b.KC = streamedDepth
-		if m.M <= 2 && m.N*m.B.Type.Size() > aliasBytes/2 {
-			b.KC = vectorDepth
-		}
+	if !small {
+		b.KC = min(b.KC, m.streamedDepth())
 	}
 	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn && m.N > narrowVectors*m.lanes && aliases(m.LDA, min(b.KC, m.K)), b)
+	if b.PackA {
+		b.KC = max(b.KC, shortDepth) // a whole tile of the copy
+	}
+	m.fromL2 = !small && b.KC > shortDepth
 	m.chooseTile(b, 1)
 	b.Kernel.RowsFirst = small
 	m.prefetchStreams(b, small)
 	b.MC, b.NC = m.M, m.N
 	m.bound(b)
 	return ""
+}
+
+// streamedDepth returns how many rows of a large B to read side by side: a
+// power of two. Fewer are easier to prefetch; more spare carrying the sums.
+func (m *model) streamedDepth() int {
+	depth := shortDepth
+	switch rowBytes := m.N * m.B.Type.Size(); {
+	case m.M <= 2 && rowBytes > aliasBytes/2:
+		depth = vectorDepth
+	case m.M > 2*fewRows && rowBytes > shortRowBytes:
+		depth = max(depth, 1<<(bits.Len(uint(m.machine.L1/2/kernel.CacheLine))-1))
+	}
+	return min(depth, linesInL1(m.LDB))
 }
 
 // prefetchStreams has the kernels ask for what they will stream in from beyond L2.
@@ -130,8 +145,10 @@ func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 			k.Prefetch |= kernel.TileOfC
 		}
 	case m.B.Layout != kernel.ByRow || m.M <= 2: // the hardware keeps up with so little arithmetic
-	case rowBytes <= 4*streamAhead: // the rows are over before they can be followed
+	case rowBytes <= shortRowBytes: // the rows are over before they can be followed
 		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.KC*m.LDB
+	case b.KC > shortDepth: // L1 has room for just one more strip
+		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.Cols*m.B.Type.Size()
 	default:
 		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, max(streamAhead, b.Cols*m.B.Type.Size())
 	}
@@ -142,7 +159,7 @@ func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 func (m *model) blocked(b *kernel.Blocking) {
 	m.start(kernel.Blocked, b)
 	m.fromL2 = true
-	crowded := aliases(m.LDA, setWays) && m.N > wideVectors*m.lanes
+	crowded := aliases(m.LDA, min(m.M, setWays)) && m.N > wideVectors*m.lanes
 	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn || crowded, b)
 	k := &b.Kernel
 	if b.PackB = m.B.Layout != kernel.Panels; b.PackB {

@@ -74,15 +74,18 @@ const (
 	// Packed A, and sums that wait for their last chunk, each take at most this
 	// share of L3, and at most this many bytes.
 	l3Share, maxWorkspace = 0.125, 2 << 20
-	// streamedRows is the most rows of C for which packing B costs more than it saves.
-	streamedRows = 32
+	// streamedRows is the most rows of C for which packing B costs more than it
+	// saves, or fewRows if the rows of B crowd the sets of L1 (measured).
+	streamedRows, fewRows = 96, 10
+	// stagedRows is the most for which that holds of copying B to the stack.
+	stagedRows = 32
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96
-	// streamAhead is how many bytes along its rows a streamed B is prefetched (measured).
-	streamAhead = 128
-	// streamedDepth is how many rows of a large B are read side by side: few
-	// enough for the hardware's prefetcher to follow (measured).
-	// A row or two of C cost little to carry, and do with vectorDepth.
-	streamedDepth, vectorDepth = 32, 8
+	// streamAhead is how many bytes along its rows a streamed B is prefetched, if
+	// they are longer than shortRowBytes (measured).
+	streamAhead, shortRowBytes = 128, 512
+	// A streamed B is read shortDepth rows at a time by a few rows of C, and
+	// vectorDepth by one or two, whose sums cost little to carry (measured).
+	shortDepth, vectorDepth = 32, 8
 )
