@@ -21,6 +21,7 @@ const (
 	argAheadA   = unsafe.Offsetof(kernel.Args{}.AheadA)
 	argAheadB   = unsafe.Offsetof(kernel.Args{}.AheadB)
 	argCarry    = unsafe.Offsetof(kernel.Args{}.Carry)
+	argPanels   = unsafe.Offsetof(kernel.Args{}.Panels)
 	argSums     = unsafe.Offsetof(kernel.Args{}.Sums)
 	argOperands = unsafe.Offsetof(kernel.Args{}.Operands)
 	argCount    = unsafe.Offsetof(kernel.Args{}.Count)

@@ -32,7 +32,7 @@ func (g *generator) outer(t *tile, b *matrix) {
 	g.eachProduct(b, func(a, b *matrix) {
 		o := g.newOuterLoop(t, a, b, contiguous)
 		o.startPrefetch()
-		g.loopK(o.steps, o.a, o.b)
+		g.loopK(o.steps, o.streams...)
 	})
 	g.subtractGhost(t)
 	g.conjugateForB(t)
@@ -54,6 +54,8 @@ type outerLoop struct {
 	*generator
 	t            *tile
 	a, b         *stream
+	fill         *stream // the panel that B is copied to, if the kernel Fills
+	streams      []*stream
 	aType, bType kernel.Type // in registers
 	bStored      kernel.Type
 	panel        int // lanes of B that are contiguous
@@ -87,6 +89,15 @@ func (g *generator) newOuterLoop(t *tile, a, b *matrix, panel int) *outerLoop {
 	}
 	bRow, bCol := b.strides()
 	o.b = g.stream(b, index{}, t.j, ceilDiv(t.cols*g.parts, panel), bCol.times(b.panel), bRow.times(group))
+
+	o.streams = append(make([]*stream, 0, 3), o.a, o.b)
+	if g.spec.Fills() {
+		panels := g.matrixAt(arg(argPanels), arith.B)
+		panels.Layout, panels.panel = kernel.Panels, b.panel
+		row, _ := panels.strides()
+		o.fill = g.stream(panels, index{}, t.j, 1, value{}, row)
+		o.streams = append(o.streams, o.fill)
+	}
 
 	if arith.Scratch {
 		o.scratch = g.vec()
@@ -139,7 +150,7 @@ func (o *outerLoop) steps(n int) {
 			}
 			o.streamB(factors, part)
 		}
-		o.step(o.a, o.b)
+		o.step(o.streams...)
 	}
 }
 
@@ -147,7 +158,7 @@ func (o *outerLoop) steps(n int) {
 func (o *outerLoop) streamB(factors []kernel.Factor, part int) {
 	for first := 0; first < len(o.t.spans); first += len(o.bRegs) {
 		regs := o.bRegs[:min(len(o.bRegs), len(o.t.spans)-first)]
-		if len(factors) == 1 && part == 0 && o.lane != kernel.I32 && factors[0].Place == kernel.InVector {
+		if len(factors) == 1 && part == 0 && o.fill == nil && o.lane != kernel.I32 && factors[0].Place == kernel.InVector {
 			for v := first; v < first+len(regs); v++ {
 				b := o.operand(regs[0], o.bType, o.addressB(v), o.bStored, o.t.spans[v].n)
 				o.MulAdd(o.t.sums[0][v], factors[0].Vec, o.aType, b, o.bType, o.scratch)
@@ -173,8 +184,16 @@ func (o *outerLoop) addressB(v int) kernel.Mem {
 // loadB puts vector v of B in reg: as it is for the real part of A, and times
 // i for the imaginary part. If kept, reg still holds the former.
 func (o *outerLoop) loadB(reg kernel.Vec, v, part int, kept bool) {
+	s := o.t.spans[v]
+	load := func() { o.load(reg, o.bType, o.addressB(v), o.bStored, s.n*int(o.spec.Arithmetic.Group)) }
 	if part == 0 || !kept {
-		o.load(reg, o.bType, o.addressB(v), o.bStored, o.t.spans[v].n*int(o.spec.Arithmetic.Group))
+		load()
+	}
+	if part == 0 && o.fill != nil {
+		o.Store(reg, o.bType, o.fill.at(0).Add(s.first*o.bType.Size()), o.bType, s.n)
+		if s.n < o.lanes {
+			load() // a partial store destroys its register
+		}
 	}
 	if part == 1 {
 		o.Unary(kernel.SwapPairs, reg, reg, o.lane.Size())

@@ -2,7 +2,6 @@ package tiling
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/portable"
@@ -91,12 +90,13 @@ func (m *model) dot(b *kernel.Blocking) (declined string) {
 func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	depth := min(m.K, m.chunk())
 	small := float64(depth)*float64(m.N*m.B.Type.Size()) <= float64(m.machine.L1) && !aliases(m.LDB, depth/2)
+	shortRows := m.N*m.B.Type.Size() <= shortRowBytes && m.M <= 2*streamedRows // a step of K has few tiles to share a panel
 	switch {
 	case m.B.Layout != kernel.ByRow && (!m.portable() || m.B.Layout == kernel.Panels):
 		return "the rows of B are not contiguous"
 	case m.group > 1 || m.portable() && m.B.Type != m.arith.B:
 		return "B must be packed to be multiplied"
-	case !small && m.M > min(max(linesInL1(m.LDB)/2, fewRows), streamedRows):
+	case !small && m.M > fewRows && (m.M > streamedRows && !shortRows || aliases(m.LDB, shortDepth)):
 		return "enough rows share B to repay packing it"
 	}
 
@@ -108,7 +108,7 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	if b.PackA {
 		b.KC = max(b.KC, shortDepth) // a whole tile of the copy
 	}
-	m.fromL2 = !small && b.KC > shortDepth
+	m.fromL2 = !small
 	m.chooseTile(b, 1)
 	b.Kernel.RowsFirst = small
 	m.prefetchStreams(b, small)
@@ -117,17 +117,12 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	return ""
 }
 
-// streamedDepth returns how many rows of a large B to read side by side: a
-// power of two. Fewer are easier to prefetch; more spare carrying the sums.
+// streamedDepth returns how many rows of a large B to read side by side: a power of two.
 func (m *model) streamedDepth() int {
-	depth := shortDepth
-	switch rowBytes := m.N * m.B.Type.Size(); {
-	case m.M <= 2 && rowBytes > aliasBytes/2:
-		depth = vectorDepth
-	case m.M > 2*fewRows && rowBytes > shortRowBytes:
-		depth = max(depth, 1<<(bits.Len(uint(m.machine.L1/2/kernel.CacheLine))-1))
+	if m.M <= 2 && m.N*m.B.Type.Size() > aliasBytes/2 {
+		return vectorDepth
 	}
-	return min(depth, linesInL1(m.LDB))
+	return min(shortDepth, linesInL1(m.LDB))
 }
 
 // prefetchStreams has the kernels ask for what they will stream in from beyond L2.
@@ -147,8 +142,6 @@ func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 	case m.B.Layout != kernel.ByRow || m.M <= 2: // the hardware keeps up with so little arithmetic
 	case rowBytes <= shortRowBytes: // the rows are over before they can be followed
 		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.KC*m.LDB
-	case b.KC > shortDepth: // L1 has room for just one more strip
-		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.Cols*m.B.Type.Size()
 	default:
 		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, max(streamAhead, b.Cols*m.B.Type.Size())
 	}
@@ -165,6 +158,8 @@ func (m *model) blocked(b *kernel.Blocking) {
 	if b.PackB = m.B.Layout != kernel.Panels; b.PackB {
 		m.chooseTile(b, 1)
 		k.B.Type, k.B.Layout, k.Panel = m.arith.B, kernel.Panels, int16(b.Cols)
+		b.FillB = m.B.Layout == kernel.ByRow && m.group == 1 && !m.portable() && b.Rows <= min(m.M, maxPrefetchRows)
+		b.AheadB = b.Cols * m.B.Type.Size()
 	} else {
 		k.Panel = int16(Panel(&m.machine.Target))
 		m.chooseTile(b, ceilDiv(int(k.Panel), m.lanes))

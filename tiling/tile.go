@@ -76,7 +76,7 @@ func (m *model) tileCost(rows, units, steps int) int {
 	// The end of a tile with too few sums overlaps the start of the next.
 	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
 	if m.fromL2 {
-		loads += 2 * units
+		loads += 3 * units
 	}
 	return cost + loads*steps/loadShare + min(bubblePerSum*max(sums-chains, 0), maxBubble) + tileOverhead + rows/2
 }

@@ -76,7 +76,7 @@ const (
 	l3Share, maxWorkspace = 0.125, 2 << 20
 	// streamedRows is the most rows of C for which packing B costs more than it
 	// saves, or fewRows if the rows of B crowd the sets of L1 (measured).
-	streamedRows, fewRows = 96, 10
+	streamedRows, fewRows = 24, 10
 	// stagedRows is the most for which that holds of copying B to the stack.
 	stagedRows = 32
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.

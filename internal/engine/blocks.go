@@ -82,6 +82,7 @@ type pass struct {
 	box
 	phase             phase
 	a, b, out         kernel.Operand
+	unpacked          kernel.Operand // B, while the first row of tiles has yet to pack it
 	output            kernel.Matrix
 	carry, sums       kernel.Operand
 	steps             [kernel.MaxSteps]kernel.Operand
@@ -116,7 +117,11 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 			p.b = kernel.Operand{Data: o.b, Stride: s.LDB}.At(s.B, p.k, p.j+p.firstColumn, panel)
 			if s.PackB {
 				packed := s.space.b.in(space)
-				s.packB.run(packed, p.b, p.depth, p.last-p.firstColumn)
+				if s.FillB && p.m >= s.Rows {
+					p.unpacked = p.b
+				} else {
+					s.packB.run(packed, p.b, p.depth, p.last-p.firstColumn)
+				}
 				p.b = packed
 			}
 			s.runTilesOf(&p, o)
@@ -142,15 +147,18 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 	var steps [kernel.MaxSteps]kernel.Operand
 	args := kernel.Args{
 		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
-		K: s.padded(p.depth), LDA: p.a.Stride, LDB: p.b.Stride, LDC: p.out.Stride,
+		K: s.padded(p.depth), LDA: p.a.Stride, LDC: p.out.Stride,
 		AheadA: p.a.Stride * s.KC, AheadB: s.AheadB,
 	}
 	call := func(k *Kernel, i, j int) {
-		a, b := p.a.Data, p.b.Data
+		a, b := p.a.Data, p.b
 		if p.depth > 0 {
-			a = p.a.At(s.Kernel.A, i, 0, 0).Data
-			b = p.b.At(s.Kernel.B, 0, j-p.firstColumn, int(s.Kernel.Panel)).Data
+			a, b = p.a.At(s.Kernel.A, i, 0, 0).Data, b.At(s.Kernel.B, 0, j-p.firstColumn, int(s.Kernel.Panel))
 		}
+		if p.unpacked.Data != nil {
+			args.Panels, b = b, p.unpacked.At(s.B, 0, j-p.firstColumn, 0)
+		}
+		args.LDB = b.Stride
 		if k.spec.Carry {
 			args.Carry = s.sumsAt(p.carry, i, j)
 		}
@@ -158,13 +166,16 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 			args.Sums = s.sumsAt(p.sums, i, j)
 		}
 		k.spec.Epilogue.Move(&steps, &p.steps, i, j)
-		k.call(a, b, p.out.At(p.output, i, j, 0).Data, &args)
+		k.call(a, b.Data, p.out.At(p.output, i, j, 0).Data, &args)
 	}
 
 	edgeRows, edgeCols := p.m%s.Rows, (p.last-p.firstColumn)%s.Cols
 	for i := 0; i < p.m; i += args.M {
 		kernels := &s.products[p.phase][0]
-		if args.M = min(s.MC, p.m-edgeRows-i); args.M == 0 {
+		switch args.M = min(s.MC, p.m-edgeRows-i); {
+		case p.unpacked.Data != nil:
+			kernels, args.M = &s.fillers[p.phase], s.Rows
+		case args.M == 0:
 			kernels, args.M = &s.products[p.phase][1], edgeRows
 		}
 		if args.N = p.last - p.firstColumn - edgeCols; args.N > 0 {
@@ -173,6 +184,7 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 		if args.N = edgeCols; args.N > 0 {
 			call(kernels[1], i, p.last-edgeCols)
 		}
+		p.unpacked.Data = nil
 	}
 }
 

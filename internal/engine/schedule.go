@@ -19,6 +19,7 @@ type Schedule struct {
 	Declined [kernel.NumStrategies]string // why each earlier strategy did
 
 	products     [numPhases]grid
+	fillers      [numPhases][2]*Kernel // for the first row of tiles, if FillB
 	packA, packB copier
 	space        layout
 	codeBytes    int
@@ -97,6 +98,9 @@ func (s *Schedule) eachKernel(get func(kernel.Spec) *Kernel) {
 		if used {
 			s.products[p] = newGrid(s.productSpec(phase(p)), sizes(s.M, s.Rows), sizes(s.N, s.Cols), get)
 		}
+		if used && s.FillB {
+			s.fillers[p] = newGrid(s.fillerSpec(phase(p)), [2]int{s.Rows}, sizes(s.N, s.Cols), get)[0]
+		}
 	}
 }
 
@@ -116,6 +120,9 @@ func newGrid(spec kernel.Spec, rows, cols [2]int, get func(kernel.Spec) *Kernel)
 				spec.Tiles[0] = kernel.Strip{
 					Cols: kernel.Run{Count: kernel.Dynamic, Size: int16(width)},
 					Rows: [2]kernel.Run{{Count: kernel.Dynamic, Size: int16(height)}},
+				}
+				if spec.Fills() {
+					spec.Tiles[0].Rows[0].Count = 1
 				}
 				g[i][j] = get(spec)
 			}
@@ -150,6 +157,14 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 		spec.K, spec.Unroll = int32(s.padded(s.K)), s.BakedUnroll
 		spec.LDA, spec.LDB, spec.LDC = int32(lda), int32(ldb), int32(s.LDC)
 	}
+	return spec
+}
+
+// fillerSpec describes the kernels that pack B during a phase.
+func (s *Schedule) fillerSpec(p phase) kernel.Spec {
+	spec := s.productSpec(p)
+	spec.B, spec.LDB = s.B, kernel.Dynamic
+	spec.Prefetch |= kernel.NextB
 	return spec
 }
 

@@ -15,6 +15,8 @@ type Args struct {
 
 	// Carry and Sums are row-major matrices of the accumulator's type.
 	Carry, Sums Operand
+	// Panels is where a kernel that Fills puts B.
+	Panels Operand
 	// Operands belong to the steps of the epilogue.
 	Operands *[MaxSteps]Operand
 

@@ -64,6 +64,7 @@ func (s *Spec) String() string {
 	add(s.Tail > 0, fmt.Sprintf("tail=%d", s.Tail))
 	add(s.Alpha != One, "alpha="+s.Alpha.String())
 	add(s.Beta != Zero, "beta="+s.Beta.String())
+	add(s.Fills(), "packing")
 	add(s.Carry, "carried")
 	add(s.Sums, "joined")
 	add(s.Epilogue.Len() > 0, "epilogue")

@@ -103,7 +103,9 @@ type Blocking struct {
 	Rows, Cols         int // of a whole tile
 	MB, NB, MC, NC, KC int
 	PackA, PackB       bool
-	AheadB             int // see Args
+	// FillB says that the first row of tiles packs B, as it multiplies by it.
+	FillB  bool
+	AheadB int // see Args
 
 	// Chunk and Segment fix the order of summation. KC divides Chunk, which
 	// divides Segment unless there is only one.

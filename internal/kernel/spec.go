@@ -149,3 +149,7 @@ type Spec struct {
 	// Fused makes the portable level round as the generated ones do.
 	Fused bool
 }
+
+// Fills reports whether the kernel packs B as it multiplies: it reads B ByRow,
+// and stores each vector to the panels at Args.Panels, where Group must be 1.
+func (s *Spec) Fills() bool { return s.Form == Outer && s.Panel > 0 && s.B.Layout == ByRow }
