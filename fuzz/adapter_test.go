@@ -219,7 +219,9 @@ func methodSeeds() (seeds []methodRecipe) {
 			large = 32
 		}
 		if testing.Short() {
-			add(large, large+8, method%2)
+			if random.IntN(4) == 0 {
+				add(large, large+8, method%2)
+			}
 			continue
 		}
 		for memory := range uint8(numMemories) {

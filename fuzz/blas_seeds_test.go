@@ -163,7 +163,7 @@ func blasSeeds() (seeds []blasRecipe) {
 			return r.filled(random, between(low, high), between(low, high), between(low, high))
 		}
 		if testing.Short() {
-			if random.IntN(5) == 0 {
+			if random.IntN(10) == 0 {
 				seeds = append(seeds, sized(1, 21))
 			}
 			continue
