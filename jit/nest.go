@@ -37,7 +37,9 @@ func (g *generator) kernel() {
 			step uintptr
 		}{{kernel.RegA, argStepA}, {kernel.RegB, argStepB}, {kernel.RegC, argStepC}} {
 			free := g.free
-			g.add(operand.base, g.inRegister(wordAt(arg(operand.step))))
+			step := g.inRegister(wordAt(arg(operand.step)))
+			g.prefetchItem(operand.base, step)
+			g.add(operand.base, step)
 			g.restore(free)
 		}
 	})

@@ -5,7 +5,7 @@ package jit
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // How far ahead to prefetch where the distance is not an argument (measured on an AMD Zen 3).
-var (
+const (
 	panelAhead = 512 // bytes along a panel of B
 	copyAhead  = 8   // lines of a copy's source
 	itemsAhead = 2   // products of a batch
@@ -82,5 +82,13 @@ func (c *copier) prefetch(lines, units int) {
 	ahead := walker{start: kernel.Mem{Base: start, Disp: c.from.start.Disp}, stride: c.src.ld, step: c.inRegister(c.src.ld)}
 	for line := range lines {
 		c.prefetchBytes(c.seek(&ahead, line), bytes)
+	}
+}
+
+// prefetchItem asks for the start of an operand of a later product of a strided
+// batch, which sets the hardware's prefetcher going. Asking for all of it is slower.
+func (g *generator) prefetchItem(base, step kernel.Reg) {
+	if g.spec.Prefetch&kernel.NextItem != 0 {
+		g.Prefetch(kernel.Mem{Base: base, Index: step, Scale: itemsAhead}, kernel.ToL1)
 	}
 }

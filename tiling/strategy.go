@@ -40,6 +40,9 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	k := &b.Kernel
 	k.K, k.LDA, k.LDB, k.LDC = int32(m.K), int32(m.LDA), int32(m.LDB), int32(m.LDC)
 	k.Batch = m.Batch
+	if m.Batch == kernel.Strided && m.bytes() > itemPrefetchBytes {
+		k.Prefetch = kernel.NextItem
+	}
 	k.Staged = transposed || outer && m.Batch != kernel.Reduce && m.M > stagedRows && stageable >= 2 && aliases(m.LDB, m.K)
 	widest := math.MaxInt
 	if k.Staged {

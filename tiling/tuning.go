@@ -57,6 +57,9 @@ const (
 	// A vector takes activationCycles in GELU, the slowest activation, and
 	// requantizeCycles to be divided, rounded and stored as bytes (measured).
 	activationCycles, requantizeCycles = 32, 7
+	// itemPrefetchBytes is the product of a batch below which three prefetches
+	// cost more than they save (measured).
+	itemPrefetchBytes = 256
 	// passingCycles is the product below which generating a better kernel for one
 	// call could not repay itself.
 	passingCycles = 100_000
