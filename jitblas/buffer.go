@@ -2,7 +2,16 @@ package jitblas
 
 import (
 	"github.com/jitgemm/jitgemm/internal/engine"
+	"github.com/jitgemm/jitgemm/internal/kernel"
 )
+
+// asVector returns the first column of v as a vector: a ByRow matrix of one column.
+func asVector(v engine.View) engine.View {
+	if v.Layout == kernel.ByColumn {
+		v.Layout, v.Stride = kernel.ByRow, v.Type.Size()
+	}
+	return v
+}
 
 // buffer makes pieces of a vector contiguous, as kernels need them.
 type buffer struct {

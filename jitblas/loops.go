@@ -3,7 +3,6 @@ package jitblas
 import (
 	"unsafe"
 
-	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/engine"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
@@ -104,14 +103,18 @@ func mirrorSign[T float](shape kernel.Triangle) T {
 	return 1
 }
 
-// fold computes a triangle of the n×n matrix C = W + Wᵀ + beta·C, with Wᴴ if C is
-// Hermitian. Both are ByRow.
-func fold(n int, w engine.View, beta complex128, c square) {
+// fold computes a triangle of the n×n matrix C = W + beta·C. If twice, it adds
+// the mirror image of W too. Both are ByRow.
+func fold(n int, w engine.View, twice bool, beta complex128, c square) {
+	var zero complex128
+	column := kernel.Operand{Data: unsafe.Pointer(&zero)}
 	for i := range n {
 		first, last := beside(c.Triangle, n, i)
 		first, last = min(first, i), max(last, i+1)
-		column, length := w.From(first, i).Operand, last-first
-		row, out := w.From(i, first), c.From(i, first)
+		if twice {
+			column = w.From(first, i).Operand
+		}
+		row, out, length := w.From(i, first), c.From(i, first), last-first
 		switch c.Type {
 		case kernel.F32:
 			foldReal(line[float32](out, 0, length), line[float32](row, 0, length), column, float32(real(beta)))
@@ -188,18 +191,18 @@ func makeDiagonalReal(n int, v engine.View) {
 func copyVector(n int, dst, src engine.View) {
 	switch src.Type {
 	case kernel.F32:
-		copyVectorAs[float32](n, dst, src)
+		copyStrided[float32](n, dst.Operand, src.Operand)
 	case kernel.F64:
-		copyVectorAs[float64](n, dst, src)
+		copyStrided[float64](n, dst.Operand, src.Operand)
 	case kernel.C64:
-		copyVectorAs[complex64](n, dst, src)
+		copyStrided[[2]float32](n, dst.Operand, src.Operand)
 	default:
-		copyVectorAs[complex128](n, dst, src)
+		copyStrided[[2]float64](n, dst.Operand, src.Operand)
 	}
 }
 
-func copyVectorAs[T jitgemm.Scalar](n int, dst, src engine.View) {
+func copyStrided[T any](n int, dst, src kernel.Operand) {
 	for to, from := 0, 0; n > 0; n, to, from = n-1, to+dst.Stride, from+src.Stride {
-		*at[T](dst, to) = *at[T](src, from)
+		*(*T)(unsafe.Add(dst.Data, to)) = *(*T)(unsafe.Add(src.Data, from))
 	}
 }

@@ -45,6 +45,10 @@ func symm[T jitgemm.Scalar](hermitian bool, order jitgemm.Order, side blas.Side,
 // symm computes C = alpha·A·B + beta·C. It writes out blocks of A in full, and
 // multiplies by those, so that B is packed no more often than in one product.
 func (c *call) symm(m, n int, alpha complex128, a square, b engine.View, beta complex128, out engine.View) {
+	if n == 1 {
+		c.symv(m, alpha, a, asVector(b), beta, asVector(out))
+		return
+	}
 	height, depth := min(m, expandedRows), min(m, expandedBytes/c.typ.Size())
 	rows, cols := height, depth
 	if out.Layout == kernel.ByColumn { // the engine will want the transpose

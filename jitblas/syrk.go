@@ -78,32 +78,32 @@ func (u *rankUpdate) compute(r *call, a, b engine.View, c square) {
 		makeDiagonalReal(u.n, c.View) // lest a NaN there reach the real parts
 		defer makeDiagonalReal(u.n, c.View)
 	}
+	right := b.T().ConjIf(hermitian)
 	switch {
 	case nothing:
 		r.scaleTriangle(u.n, u.beta, c)
-	case !u.twice:
-		r.update(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
-	case u.n <= foldedSize:
-		r.updateTwice(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
+	case u.n <= foldedSize || u.twice && u.n <= min(u.k, foldedTwiceSize):
+		u.fold(r, a, right, c)
 	default:
-		r.update(u.n, u.k, u.alpha, a, b.T().ConjIf(hermitian), u.beta, c)
-		alpha := u.alpha
-		if hermitian {
-			alpha = cmplx.Conj(alpha)
+		r.update(u.n, u.k, u.alpha, a, right, u.beta, c)
+		if alpha := u.alpha; u.twice {
+			if hermitian {
+				alpha = cmplx.Conj(alpha)
+			}
+			r.update(u.n, u.k, alpha, b, a.T().ConjIf(hermitian), 1, c)
 		}
-		r.update(u.n, u.k, alpha, b, a.T().ConjIf(hermitian), 1, c)
 	}
 }
 
-// updateTwice adds alpha·A·B and its mirror image to one triangle of beta·C. One
-// whole product holds both triangles that are needed, and wastes no tile.
-func (c *call) updateTwice(n, k int, alpha complex128, a, b engine.View, beta complex128, out square) {
-	if out.Layout == kernel.ByColumn {
-		a, b, out = b.T(), a.T(), out.transposed()
+// fold computes all of alpha·A·B in workspace, and takes what it needs from that.
+// The second product of a rank-2k update is the mirror image of the first.
+func (u *rankUpdate) fold(r *call, a, b engine.View, c square) {
+	if c.Layout == kernel.ByColumn {
+		a, b, c = b.T(), a.T(), c.transposed()
 	}
-	product := engine.Borrow(c.typ, n, n)
-	c.Gemm(n, n, k, alpha, a, b, 0, product.View)
-	fold(n, product.View, beta, out)
+	product := engine.Borrow(r.typ, u.n, u.n)
+	r.Gemm(u.n, u.n, u.k, u.alpha, a, b, 0, product.View)
+	fold(u.n, product.View, u.twice, u.beta, c)
 	product.Release()
 }
 

@@ -57,7 +57,11 @@ func (c *call) operated(uplo blas.Uplo, tA blas.Transpose, diag blas.Diag) kerne
 // Halving A leaves a block off the diagonal, which takes the source rows of B to
 // the target rows. A solution needs the source done first; a product, last.
 func (c *call) triangular(m, n int, alpha complex128, a square, b engine.View) {
-	if m <= triangularSize {
+	size := triangularSize
+	if n == 1 {
+		size, b = triangularVectorSize, asVector(b)
+	}
+	if m <= size {
 		c.Triangular(a.Triangle, m, n, alpha, a.View, b)
 		return
 	}
@@ -74,9 +78,9 @@ func (c *call) triangular(m, n int, alpha complex128, a square, b engine.View) {
 	c.triangular(source.n, n, alpha, a.from(source.first), from)
 }
 
-// product is Gemm, but makes a lone column contiguous.
+// product is Gemm, but takes a lone column as a vector.
 func (c *call) product(m, n, k int, alpha complex128, a, b engine.View, beta complex128, out engine.View) {
-	if n == 1 && out.Layout == kernel.ByRow {
+	if n == 1 {
 		c.gemv(m, k, alpha, a, b, beta, out)
 	} else {
 		c.Gemm(m, n, k, alpha, a, b, beta, out)

@@ -13,12 +13,16 @@ const (
 	// mirroredSize is the largest block that plain loops write out (measured).
 	mirroredSize = 32
 
-	// foldedSize is the largest rank-2k update that is a single product (measured).
-	foldedSize = 64
+	// The largest rank-k and rank-2k updates that are one whole product (measured).
+	foldedSize, foldedTwiceSize = 20, 64
 
 	// The largest diagonal blocks that go to the engine whole. The first two are
 	// measured; the last keeps one call of a kernel under 100 µs.
 	triangularSize, updatedSize, symmetricSize = 128, 512, 4096
+
+	// triangularVectorSize replaces triangularSize for one column, which fills one
+	// lane of the triangular kernels but all of gemv's (measured).
+	triangularVectorSize = 48
 
 	// gatheredLength is the most elements of a strided vector that are made
 	// contiguous at once: few enough to stay in L2.
