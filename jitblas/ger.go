@@ -38,17 +38,11 @@ func (c *call) ger(m, n int, alpha complex128, x, y, a engine.View) {
 	if a.Layout == kernel.ByColumn {
 		m, n, x, y, a = n, m, y, x, a.T()
 	}
-	var column, row buffer
-	column.open(m, x)
+	var row buffer
 	row.open(n, y)
 	for j := 0; j < n; j += row.piece {
 		cols := min(row.piece, n-j)
-		b := row.load(j, cols, true).T()
-		for i := 0; i < m; i += column.piece {
-			rows := min(column.piece, m-i)
-			c.Gemm(rows, cols, 1, alpha, column.load(i, rows, true), b, 1, a.From(i, j))
-		}
+		c.RankOne(m, cols, alpha, x, row.load(j, cols, true), a.From(0, j))
 	}
 	row.close()
-	column.close()
 }

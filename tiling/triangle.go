@@ -43,7 +43,7 @@ func startTriangle(machine *kernel.Machine, a kernel.Matrix, multiplies float64,
 // them into workspace and back.
 func Triangular(machine *kernel.Machine, a, x kernel.Matrix, m, n, ld int, b *kernel.Blocking) {
 	startTriangle(machine, a, float64(m*m)*float64(n)/2, b)
-	b.NC = multiple(int(float64(machine.L1)*panelShare)/(m*a.Type.Size()), b.Cols)
+	b.NC = min(multiple(int(float64(machine.L1)*panelShare)/(m*a.Type.Size()), b.Cols), n)
 	b.PackB = x.Layout == kernel.ByColumn || aliases(ld, m)
 	b.MaxThreads = min(b.MaxThreads, ceilDiv(n, b.Cols))
 }

@@ -23,6 +23,20 @@ func Dot(machine *kernel.Machine, t kernel.Type, k *kernel.Spec) {
 	k.Unroll, k.Ways = dotWays, dotWays
 }
 
+// RankOne fills in a zero Blocking for adding an outer product to an m×n C. The
+// arithmetic is slight, so it takes C row by row, as memory likes best.
+func RankOne(machine *kernel.Machine, t kernel.Type, m, n int, b *kernel.Blocking) {
+	b.Rows, b.Cols = 1, VectorBytes/t.Size()
+	vectorKernel(machine, t, b.Cols, &b.Kernel)
+	b.Kernel.K, b.Kernel.LDA, b.Kernel.LDC, b.Kernel.RowsFirst = 1, kernel.Dynamic, kernel.Dynamic, true
+	// The right edge is a call of its own, which should find its rows still in L1.
+	b.NC = min(n, VectorPiece/t.Size())
+	b.MC = max(1, machine.L1/2/max(b.NC*t.Size(), kernel.CacheLine))
+	model := model{machine: machine}
+	b.Cycles = float64(m) * float64(n*t.Size()) / bytesPerCycle
+	b.MaxThreads = int(min(max(b.Cycles/model.threadCycles(), 1), maxThreads))
+}
+
 func vectorKernel(machine *kernel.Machine, t kernel.Type, cols int, k *kernel.Spec) {
 	k.Level, k.Width, k.Unroll = machine.Level, uint8(machine.VectorBytes), 1
 	k.Arithmetic = kernel.Arithmetic{A: t, B: t, Acc: t, Group: 1}

@@ -38,10 +38,9 @@ func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128
 	var args kernel.Args
 	var signature Signature
 	signature.M, signature.N, signature.K = m, n, k
-	signature.LDA, signature.LDB, signature.LDC, signature.machine = a.Stride, b.Stride, c.Stride, r.machine
-	signature.Flags = fromRoutine | uint64(c.Type) | uint64(classOf(alpha))<<4 | uint64(classOf(beta))<<6 |
-		a.flags()<<8 | b.flags()<<10 | c.flags()<<12
-	if ready := currentState().calls.Get(signature.hash(), &signature); ready != nil {
+	signature.LDA, signature.LDB, signature.LDC = a.Stride, b.Stride, c.Stride
+	signature.Flags = productJob.flags(0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
+	if ready := r.find(&signature); ready != nil {
 		setScalar(&args.Alpha, c.Type, alpha)
 		setScalar(&args.Beta, c.Type, beta)
 		if ready.Swapped {
@@ -75,9 +74,6 @@ func (r *Routine) describe(q *Request, args *kernel.Args, m, n, k int, alpha com
 	setScalar(&args.Beta, c.Type, beta)
 	return q.Normalize(c.Layout)
 }
-
-// fromRoutine tells a routine's signatures from those of the public calls.
-const fromRoutine = 1 << 63
 
 // Scale computes C = beta·C, without reading C if beta is 0.
 func (r *Routine) Scale(m, n int, beta complex128, c View) {

@@ -16,29 +16,38 @@ func (r *Routine) Symmetric(shape kernel.Triangle, n int, alpha complex128, a, x
 	if a.Layout == kernel.ByColumn {
 		a, shape = a.T().ConjIf(shape.Has(kernel.Hermitian)), shape.Transposed()
 	}
-	var b kernel.Blocking
-	tiling.Symmetric(r.machine, a.Type, &b)
-	spec, size := &b.Kernel, a.Type.Size()
-	spec.Triangle, spec.B.Conj = shape.Transposed(), a.Conj // the kernels compute xᵀ·Aᵀ
-	spec.Alpha, spec.Beta = classOf(alpha), classOf(beta)
-	lanes := max(1, int(spec.Width)/size)
+	var signature Signature
+	signature.N, signature.Flags = n, symmetricJob.flags(shape, alpha, beta, a.Matrix, x.Matrix, y.Matrix)
+	s, blank := r.recall(&signature)
+	if blank {
+		defer r.retire(&signature, s)
+		tiling.Symmetric(r.machine, a.Type, &s.Blocking)
+		s.Kernel.Triangle, s.Kernel.B.Conj = shape.Transposed(), a.Conj // the kernels compute xᵀ·Aᵀ
+		s.Kernel.Alpha, s.Kernel.Beta = classOf(alpha), classOf(beta)
+	}
 
 	var operands [kernel.MaxSteps]kernel.Operand
-	args := kernel.Args{M: 1, LDB: a.Stride, Operands: &operands}
+	var args kernel.Args
+	args.M, args.LDB, args.Operands = 1, a.Stride, &operands
 	setScalar(&args.Alpha, a.Type, alpha)
 	setScalar(&args.Beta, a.Type, beta)
-	var kernels [2]*Kernel // K is a whole number of vectors at every other step, if not at all
-	for step := 0; args.K < n; step, args.K = step^1, args.K+b.Cols {
-		if args.N = min(b.Cols, n-args.K); kernels[step] == nil || args.N < b.Cols {
-			spec.Tail = uint8(args.K % lanes)
+	// K is a whole number of vectors at every other step, if not at all.
+	for odd, size := 0, a.Type.Size(); args.K < n; odd, args.K = odd^1, args.K+s.Cols {
+		code := &s.products[toC][odd][0]
+		if args.N = min(s.Cols, n-args.K); args.N < s.Cols {
+			code = &s.products[toC][odd][1]
+		}
+		if *code == nil { // only in a blank schedule
+			spec := s.Kernel
+			spec.Tail = uint8(args.K % max(1, int(spec.Width)/size))
 			spec.Tiles[0] = kernel.Strip{Cols: kernel.Run{Count: 1, Size: int16(args.N)}, Rows: [2]kernel.Run{{Count: 1, Size: 1}}}
-			kernels[step] = r.kernel(*spec)
+			*code = r.kernel(spec)
 		}
 		i, k := band(shape, n, args.N, args.K)
 		row := unsafe.Add(a.Data, i*a.Stride)
 		operands[kernel.DiagonalTile] = kernel.Operand{Data: unsafe.Add(row, i*size), Stride: a.Stride}
 		operands[kernel.TileOfX].Data = unsafe.Add(x.Data, i*size)
 		operands[kernel.MirroredY].Data = unsafe.Add(y.Data, k*size)
-		kernels[step].call(unsafe.Add(x.Data, k*size), unsafe.Add(row, k*size), unsafe.Add(y.Data, i*size), &args)
+		(*code).call(unsafe.Add(x.Data, k*size), unsafe.Add(row, k*size), unsafe.Add(y.Data, i*size), &args)
 	}
 }

@@ -10,17 +10,13 @@ import (
 )
 
 // triangular is the work of applying a triangular matrix to the columns of x.
+// Its schedule's packB takes a panel of x to workspace, and its packA back.
 type triangular struct {
-	shape kernel.Triangle
-	m, n  int
-	alpha kernel.Scalar
-	a, x  View
-
-	rows, cols, panel int // of a tile, and the columns taken at once
-	kernels           grid
-	packed            bool
-	in, out           copier
-	divisors          kernel.Operand
+	*Schedule
+	m, n     int
+	alpha    kernel.Scalar
+	a, x     View
+	divisors kernel.Operand
 }
 
 var triangulars sync.Pool
@@ -28,15 +24,23 @@ var triangulars sync.Pool
 // Triangular computes X = alpha·A·X, or with Solve X = alpha·A⁻¹·X, for an m×n X.
 // It is for an A that stays in cache: m is at most a few hundred.
 func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, a, x View) {
-	var b kernel.Blocking
-	tiling.Triangular(r.machine, a.Matrix, x.Matrix, m, n, x.Stride, &b)
-	b.Kernel.Triangle, b.Kernel.Alpha = shape, classOf(alpha)
-	t := triangular{shape: shape, m: m, n: n, a: a, x: x, rows: b.Rows, cols: b.Cols, panel: min(b.NC, n), packed: b.PackB}
-	setScalar(&t.alpha, a.Type, alpha)
-	t.kernels = newGrid(b.Kernel, sizes(m, b.Rows), sizes(n, b.Cols), r.kernel)
-	if t.packed {
-		t.in, t.out = r.copier(b.Kernel.C, x.Matrix, 0, m, t.panel), r.copier(x.Matrix, b.Kernel.C, 0, m, t.panel)
+	var signature Signature
+	signature.M, signature.N, signature.LDC = m, n, x.Stride
+	signature.Flags = triangularJob.flags(shape, alpha, 0, a.Matrix, x.Matrix, x.Matrix)
+	s, blank := r.recall(&signature)
+	if blank {
+		defer r.retire(&signature, s)
+		tiling.Triangular(r.machine, a.Matrix, x.Matrix, m, n, x.Stride, &s.Blocking)
+		s.Kernel.Triangle, s.Kernel.Alpha = shape, classOf(alpha)
+		s.products[toC] = newGrid(s.Kernel, sizes(m, s.Rows), sizes(n, s.Cols), r.kernel)
+		if s.PackB {
+			s.packB, s.packA = r.copier(s.Kernel.C, x.Matrix, 0, m, s.NC), r.copier(x.Matrix, s.Kernel.C, 0, m, s.NC)
+		}
 	}
+
+	var t triangular
+	t.Schedule, t.m, t.n, t.a, t.x = s, m, n, a, x
+	setScalar(&t.alpha, a.Type, alpha)
 	if a.Type.IsComplex() && shape.Has(kernel.Solve) && !shape.Has(kernel.Unit) {
 		table := Borrow(a.Type, 1, 2*m)
 		defer table.Release()
@@ -48,7 +52,7 @@ func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, 
 		}
 	}
 
-	if threads := r.limit(b.MaxThreads); threads > 1 {
+	if threads := r.limit(s.MaxThreads); threads > 1 {
 		share(&triangulars, threads, t)
 	} else {
 		t.do(0, 1)
@@ -59,23 +63,23 @@ func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, 
 func (t *triangular) do(part, parts int) {
 	first, last := 0, t.n
 	if parts > 1 {
-		each := ceilDiv(ceilDiv(t.n, t.cols), parts) * t.cols
+		each := ceilDiv(ceilDiv(t.n, t.Cols), parts) * t.Cols
 		first, last = part*each, min((part+1)*each, t.n)
 	}
 	var space Scratch
-	if t.packed {
-		space = Borrow(t.x.Type, t.m, t.panel)
+	if t.PackB {
+		space = Borrow(t.x.Type, t.m, t.NC)
 		defer space.Release()
 	}
-	for j := first; j < last; j += t.panel {
-		x, n := t.x.From(0, j), min(t.panel, last-j)
-		if !t.packed {
+	for j := first; j < last; j += t.NC {
+		x, n := t.x.From(0, j), min(t.NC, last-j)
+		if !t.PackB {
 			t.apply(x.Operand, n)
 			continue
 		}
-		t.in.run(space.Operand, x.Operand, t.m, n)
+		t.packB.run(space.Operand, x.Operand, t.m, n)
 		t.apply(space.Operand, n)
-		t.out.run(x.Operand, space.Operand, t.m, n)
+		t.packA.run(x.Operand, space.Operand, t.m, n)
 	}
 }
 
@@ -84,16 +88,16 @@ func (t *triangular) do(part, parts int) {
 func (t *triangular) apply(x kernel.Operand, n int) {
 	var operands [kernel.MaxSteps]kernel.Operand
 	args := kernel.Args{Alpha: t.alpha, LDA: t.a.Stride, LDB: x.Stride, LDC: x.Stride, Operands: &operands}
-	edge, step := n%t.cols, t.rows
-	if !t.shape.Has(kernel.Solve) {
-		args.K, step = (t.m-1)/t.rows*t.rows, -step
+	edge, step := n%t.Cols, t.Rows
+	if !t.Kernel.Triangle.Has(kernel.Solve) {
+		args.K, step = (t.m-1)/t.Rows*t.Rows, -step
 	}
 	for ; 0 <= args.K && args.K < t.m; args.K += step {
-		kernels := &t.kernels[0]
-		if args.M = min(t.rows, t.m-args.K); args.M < t.rows {
-			kernels = &t.kernels[1]
+		kernels := &t.products[toC][0]
+		if args.M = min(t.Rows, t.m-args.K); args.M < t.Rows {
+			kernels = &t.products[toC][1]
 		}
-		i, k := band(t.shape, t.m, args.M, args.K)
+		i, k := band(t.Kernel.Triangle, t.m, args.M, args.K)
 		operands[kernel.DiagonalTile] = t.a.From(i, i).Operand
 		if t.divisors.Data != nil {
 			operands[kernel.Divisors].Data = unsafe.Add(t.divisors.Data, i*t.divisors.Stride)

@@ -12,15 +12,11 @@ import (
 // update is the work of computing one triangle of a product. It is the Blocked
 // strategy, but skips the tiles that lie wholly in the other triangle.
 type update struct {
+	*Schedule
 	lower       bool
 	n, k        int
 	alpha, beta kernel.Scalar
 	a, b, c     View
-
-	rows, cols, kc, nc int
-	first, later       grid // for the chunks of K
-	readsC, packsA     bool
-	packA, packB       copier
 }
 
 var updates sync.Pool
@@ -31,27 +27,30 @@ func (r *Routine) Update(shape kernel.Triangle, n, k int, alpha complex128, a, b
 	if c.Layout == kernel.ByColumn {
 		shape, a, b, c = shape.Transposed(), b.T(), a.T(), c.T()
 	}
-	var blocks kernel.Blocking
-	tiling.Update(r.machine, a.Matrix, n, k, a.Stride, &blocks)
-	u := update{
-		lower: shape.Has(kernel.Lower), n: n, k: k, a: a, b: b, c: c,
-		rows: blocks.Rows, cols: blocks.Cols, kc: blocks.KC, nc: blocks.NC, readsC: beta != 0, packsA: blocks.PackA,
+	var signature Signature
+	signature.N, signature.K, signature.LDA = n, k, a.Stride
+	signature.Flags = updateJob.flags(0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
+	s, blank := r.recall(&signature)
+	if blank {
+		defer r.retire(&signature, s)
+		tiling.Update(r.machine, a.Matrix, n, k, a.Stride, &s.Blocking)
+		s.Kernel.B.Conj, s.Kernel.Alpha, s.Kernel.Beta = b.Conj, classOf(alpha), classOf(beta)
+		spec := s.Kernel
+		s.products[toC] = newGrid(spec, sizes(n, s.Rows), sizes(n, s.Cols), r.kernel)
+		if spec.Beta = kernel.One; k > s.KC {
+			s.products[addToC] = newGrid(spec, sizes(n, s.Rows), sizes(n, s.Cols), r.kernel)
+		}
+		s.packB = r.copier(spec.B, b.Matrix, s.Cols, k, n)
+		if s.PackA {
+			s.packA = r.copier(spec.A.Transposed(), a.Transposed(), 0, k, n)
+		}
 	}
+
+	var u update
+	u.Schedule, u.lower, u.n, u.k, u.a, u.b, u.c = s, shape.Has(kernel.Lower), n, k, a, b, c
 	setScalar(&u.alpha, c.Type, alpha)
 	setScalar(&u.beta, c.Type, beta)
-
-	spec := &blocks.Kernel
-	spec.B.Conj, spec.Alpha, spec.Beta = b.Conj, classOf(alpha), classOf(beta)
-	u.first = newGrid(*spec, sizes(n, u.rows), sizes(n, u.cols), r.kernel)
-	if spec.Beta = kernel.One; k > u.kc {
-		u.later = newGrid(*spec, sizes(n, u.rows), sizes(n, u.cols), r.kernel)
-	}
-	u.packB = r.copier(spec.B, b.Matrix, u.cols, k, n)
-	if u.packsA {
-		u.packA = r.copier(spec.A.Transposed(), a.Transposed(), 0, k, n)
-	}
-
-	if threads := r.limit(blocks.MaxThreads); threads > 1 {
+	if threads := r.limit(s.MaxThreads); threads > 1 {
 		share(&updates, threads, u)
 	} else {
 		u.do(0, 1)
@@ -68,15 +67,15 @@ func (u *update) border(part, parts int) int {
 	if u.lower {
 		width = 1 - math.Sqrt(float64(parts-part)/float64(parts))
 	}
-	return min(int(math.Round(width*float64(u.n)/float64(u.cols)))*u.cols, u.n)
+	return min(int(math.Round(width*float64(u.n)/float64(u.Cols)))*u.Cols, u.n)
 }
 
 // reach returns the rows, in whole tiles, in which some columns meet the triangle.
 func (u *update) reach(left, right int) (top, bottom int) {
 	if u.lower {
-		return left - left%u.rows, u.n
+		return left - left%u.Rows, u.n
 	}
-	return 0, min(ceilDiv(right, u.rows)*u.rows, u.n)
+	return 0, min(ceilDiv(right, u.Rows)*u.Rows, u.n)
 }
 
 // do computes the columns that hold an equal share of the triangle.
@@ -87,29 +86,29 @@ func (u *update) do(part, parts int) {
 	}
 	top, bottom := u.reach(left, right)
 	size := u.c.Type.Size()
-	tiles := region{stride: spread((u.rows + 2*u.cols) * size)}
-	panels := region{offset: u.rows * tiles.stride, stride: u.kc * size}
-	rowsOfA := region{offset: panels.offset + roundUp(u.nc*panels.stride, kernel.CacheLine)}
-	if u.packsA {
-		rowsOfA.stride = spread(u.kc * size)
+	tiles := region{stride: spread((u.Rows + 2*u.Cols) * size)}
+	panels := region{offset: u.Rows * tiles.stride, stride: u.KC * size}
+	rowsOfA := region{offset: panels.offset + roundUp(u.NC*panels.stride, kernel.CacheLine)}
+	if u.PackA {
+		rowsOfA.stride = spread(u.KC * size)
 	}
 	w, space := borrow(rowsOfA.offset + (bottom-top)*rowsOfA.stride)
 	defer w.release()
 
-	s := strip{update: u, b: panels.in(space), tiles: tiles.in(space), kernels: &u.first, readsC: u.readsC}
+	s := strip{update: u, b: panels.in(space), tiles: tiles.in(space), kernels: &u.products[toC], readsC: u.Kernel.Beta != kernel.Zero}
 	s.args.Alpha, s.args.Beta, s.args.LDB = u.alpha, u.beta, s.b.Stride
-	for k := 0; k < u.k; k, s.kernels, s.readsC = k+u.kc, &u.later, true {
-		s.args.K = min(u.kc, u.k-k)
+	for k := 0; k < u.k; k, s.kernels, s.readsC = k+u.KC, &u.products[addToC], true {
+		s.args.K = min(u.KC, u.k-k)
 		a := u.a.From(top, k)
-		if u.packsA {
+		if u.PackA {
 			u.packA.run(rowsOfA.in(space), a.Operand, s.args.K, bottom-top)
 			a.Operand, a.Layout = rowsOfA.in(space), kernel.ByRow
 		}
 		s.args.LDA = a.Stride
 		for s.left = left; s.left < right; s.left = s.right {
-			s.right = min(s.left+u.nc, right)
+			s.right = min(s.left+u.NC, right)
 			u.packB.run(s.b, u.b.From(k, s.left).Operand, s.args.K, s.right-s.left)
-			for i, end := u.reach(s.left, s.right); i < end; i += u.rows {
+			for i, end := u.reach(s.left, s.right); i < end; i += u.Rows {
 				s.band(a.From(i-top, 0).Data, i)
 			}
 		}
@@ -129,9 +128,9 @@ type strip struct {
 // band computes a tile's height of rows from the ith. The tiles that the diagonal
 // crosses are computed in workspace, and only their share of the triangle moves.
 func (s *strip) band(a unsafe.Pointer, i int) {
-	s.args.M = min(s.rows, s.n-i)
+	s.args.M = min(s.Rows, s.n-i)
 	within := func(j int) int { return min(max(j, s.left), s.right) }
-	from, to := within(i-i%s.cols), within(ceilDiv(i+s.args.M, s.cols)*s.cols)
+	from, to := within(i-i%s.Cols), within(ceilDiv(i+s.args.M, s.Cols)*s.Cols)
 	if s.lower && s.left < from {
 		s.multiply(a, s.left, from, s.c.From(i, s.left).Operand)
 	} else if !s.lower && to < s.right {
@@ -169,8 +168,8 @@ func (s *strip) move(i, from, to int, out bool) {
 
 // multiply computes a band between two columns, the first of which goes to c.
 func (s *strip) multiply(a unsafe.Pointer, from, to int, c kernel.Operand) {
-	kernels, edge := &s.kernels[0], (to-from)%s.cols
-	if s.args.M < s.rows {
+	kernels, edge := &s.kernels[0], (to-from)%s.Cols
+	if s.args.M < s.Rows {
 		kernels = &s.kernels[1]
 	}
 	whole, b := to-from-edge, unsafe.Add(s.b.Data, (from-s.left)*s.b.Stride)

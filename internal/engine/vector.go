@@ -19,13 +19,21 @@ func (r *Routine) Bulk(t kernel.Type, n int) int {
 // Axpby computes y = alpha·x + beta·y, where n comes from Bulk and alpha is not 0.
 // x may be y itself.
 func (r *Routine) Axpby(t kernel.Type, n int, alpha complex128, x unsafe.Pointer, beta complex128, y unsafe.Pointer) {
-	var spec kernel.Spec
-	tiling.Axpby(r.machine, t, &spec)
-	spec.Alpha, spec.Beta = classOf(alpha), classOf(beta)
-	args := kernel.Args{M: 1}
+	var signature Signature
+	m := kernel.Matrix{Type: t}
+	signature.Flags = axpbyJob.flags(0, alpha, beta, m, m, m)
+	s, blank := r.recall(&signature)
+	if blank {
+		defer r.retire(&signature, s)
+		tiling.Axpby(r.machine, t, &s.Kernel)
+		s.Kernel.Alpha, s.Kernel.Beta = classOf(alpha), classOf(beta)
+		s.products[toC][0][0] = r.kernel(s.Kernel)
+	}
+	var args kernel.Args
 	setScalar(&args.Alpha, t, alpha)
 	setScalar(&args.Beta, t, beta)
-	k, size := r.kernel(spec), t.Size()
+	args.M = 1
+	k, size := s.products[toC][0][0], t.Size()
 	for i := 0; i < n; i += args.N {
 		args.N, args.Carry.Data = min(n-i, tiling.VectorPiece/size), unsafe.Add(x, i*size)
 		k.call(nil, nil, unsafe.Add(y, i*size), &args)
@@ -34,11 +42,19 @@ func (r *Routine) Axpby(t kernel.Type, n int, alpha complex128, x unsafe.Pointer
 
 // Dot adds xᵀ·y, or xᴴ·y, to a sum of type t. n comes from Bulk.
 func (r *Routine) Dot(t kernel.Type, n int, conj bool, x, y, sum unsafe.Pointer) {
-	var spec kernel.Spec
-	tiling.Dot(r.machine, t, &spec)
-	spec.A.Conj, spec.Alpha, spec.Beta = conj, kernel.One, kernel.One
-	args := kernel.Args{M: 1, N: 1}
-	k, size := r.kernel(spec), t.Size()
+	var signature Signature
+	m := kernel.Matrix{Type: t, Conj: conj}
+	signature.Flags = dotJob.flags(0, 1, 1, m, m, m)
+	s, blank := r.recall(&signature)
+	if blank {
+		defer r.retire(&signature, s)
+		tiling.Dot(r.machine, t, &s.Kernel)
+		s.Kernel.A.Conj, s.Kernel.Alpha, s.Kernel.Beta = conj, kernel.One, kernel.One
+		s.products[toC][0][0] = r.kernel(s.Kernel)
+	}
+	var args kernel.Args
+	args.M, args.N = 1, 1
+	k, size := s.products[toC][0][0], t.Size()
 	for i := 0; i < n; i += args.K {
 		args.K = min(n-i, tiling.VectorPiece/size)
 		k.call(unsafe.Add(x, i*size), unsafe.Add(y, i*size), sum, &args)

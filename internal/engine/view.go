@@ -33,14 +33,6 @@ func (v View) ConjIf(conj bool) View {
 	return v
 }
 
-// flags returns two bits that tell views of one type apart.
-func (v View) flags() uint64 {
-	if v.Conj {
-		return uint64(v.Layout) | 2
-	}
-	return uint64(v.Layout)
-}
-
 // Scratch is a ByRow matrix in workspace, with any contents.
 type Scratch struct {
 	View
