@@ -44,22 +44,3 @@ func refused(err error) bool {
 	}
 	return true
 }
-
-// gonumTakesGer keeps negative increments from gonum's real ger, however small.
-// On amd64, version 0.17.0 starts such a vector at the wrong address.
-func gonumTakesGer(m, n, incX, incY int) bool { return m*n < fewGer && min(incX, incY) > 0 }
-
-// The multiply-adds below which gonum is quicker (measured).
-const (
-	fewGemm = 16
-	fewSymm = 64
-	fewSyrk = 256
-	fewTrmm = 64
-	fewGemv = 256
-	fewSymv = 128
-	fewGer  = 256
-	fewTrmv = 1024
-	fewSyr2 = 256
-	fewAxpy = 256
-	fewDot  = 256
-)
