@@ -127,8 +127,11 @@ func FuzzStridedOverlap(f *testing.F) {
 }
 
 func TestHugeBatchStrides(t *testing.T) {
+	if math.MaxInt == math.MaxInt32 {
+		t.Skip("the address space is too small")
+	}
 	const stride, count = 1<<29 + 1, 3 // the last item is past 4 GiB
-	c := guard.Sparse[float32](t, min(math.MaxInt/4, (count-1)*stride+12))
+	c := guard.Sparse[float32](t, (count-1)*stride+12)
 	a, b := c[4:], c[8:]
 	for i := range count {
 		copy(a[i*stride:], []float32{float32(i), 0, 0, 1})

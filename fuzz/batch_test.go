@@ -140,9 +140,12 @@ func FuzzReduce(f *testing.F) {
 		for _, level := range levels {
 			w := witness{trial: trial}
 			for i, route := range s.routes(level) {
+				if testing.Short() && route.shared {
+					continue
+				}
 				plan, err := oracle.Reducer(trial, count, route.options()...)
 				must(t, err)
-				side := guard.Side(i % 2)
+				side := guard.Side((i + i/2) % 2)
 				trial.Move(against(t, side), against(t, side), against(t, side))
 				w.check(t, route, plan, fmt.Sprintf("in %d parts, guarded at the %v", count, side))
 			}

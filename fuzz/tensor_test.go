@@ -54,10 +54,13 @@ func shrink(limit int) int {
 
 // FuzzReorder checks views and Reorder against the reference, for every pair of types.
 func FuzzReorder(f *testing.F) {
-	all := oracle.Reorderings()
+	all, evenTies := oracle.Reorderings(), testlevel.RoundsF16Ties(f)
 	fuzzScenes(f, len(all), 30*len(all), func(t *testing.T, kind int, s oracle.Scene, r route) {
+		if all[kind].RoundsToF16 && !evenTies {
+			t.Skip("this processor rounds F16 ties away from zero")
+		}
 		shape := drawShape(s.Random, oneOf(s.Random, 0, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6), shrink(1200))
-		if err := all[kind](s, shape, oneOf(s.Random, 1, 1, 1, 1, 0.5, -1/3.0), r.options()...); err != nil {
+		if err := all[kind].Check(s, shape, oneOf(s.Random, 1, 1, 1, 1, 0.5, -1/3.0), r.options()...); err != nil {
 			t.Fatalf("on %v\n%v", r, err)
 		}
 	})

@@ -101,7 +101,7 @@ func TestBadCallsWriteNothing(t *testing.T) {
 	fused := func(c tensor.View[float32], e jitgemm.Epilogue[float32]) error {
 		return tensor.MatMulFused(a, b, c, &e)
 	}
-	endless, complexes := tensor.New(in, 1).Broadcast(math.MaxInt32), tensor.New(make([]complex64, 8), 2, 2, 2)
+	endless, complexes := tensor.New(in, 1).Broadcast(math.MaxInt/4), tensor.New(make([]complex64, 8), 2, 2, 2)
 	checkRefusals(t, []refusal{
 		{tensor.Reorder(c, a), "dst has the shape [2 2 2], but must have that of src, [2 2 3]"},
 		{tensor.Reorder(c, c.Permute(2, 1, 0)), "dst shares elements with src"},
@@ -121,7 +121,6 @@ func TestBadCallsWriteNothing(t *testing.T) {
 		{tensor.MatMul(a, tensor.New(out[14:], 3, 2), spaced), "c shares elements with b"},
 		{tensor.MatMul(a, tensor.New(make([]float64, 6), 3, 2), c), "cannot multiply"},
 		{tensor.MatMul(a, tensor.New(make([]float64, 6), 3, 2), spaced), "cannot multiply"},
-		{tensor.MatMul(endless, endless, tensor.New(out)), "only up to 2 GiB"},
 		{fused(c, jitgemm.Epilogue[float32]{Bias: in[:3]}), "len(Bias) is 3"},
 		{fused(c, jitgemm.Epilogue[float32]{RowBias: in[:4]}), "len(RowBias) is 4"}, // although the batch could be 4 rows
 		{fused(spaced, jitgemm.Epilogue[float32]{Bias: out[13:15]}), "c shares elements with Bias"},
@@ -129,6 +128,9 @@ func TestBadCallsWriteNothing(t *testing.T) {
 		{fused(spaced, jitgemm.Epilogue[float32]{Add: out[:14]}), "len(Add) is 14"},
 		{fused(spaced, jitgemm.Epilogue[float32]{Multiply: out[2:]}), "c shares elements with Multiply"},
 	})
+	if math.MaxInt > math.MaxInt32 { // or else no size is past the limit
+		checkRefusals(t, []refusal{{tensor.MatMul(endless, endless, tensor.New(out)), "only up to 2 GiB"}})
+	}
 	if !slices.Equal(out, counting(24)) {
 		t.Errorf("the output became %v", out)
 	}

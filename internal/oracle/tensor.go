@@ -13,8 +13,12 @@ import (
 	"github.com/jitgemm/jitgemm/tensor"
 )
 
-// A Reordering draws two views of a shape, reorders one to the other, and judges the outcome.
-type Reordering func(s Scene, shape []int, scale float64, options ...jitgemm.Option) error
+// Reordering is a pair of types for tensor.Reorder.
+type Reordering struct {
+	RoundsToF16 bool
+	// Check draws two views of a shape, reorders one to the other, and judges the outcome.
+	Check func(s Scene, shape []int, scale float64, options ...jitgemm.Option) error
+}
 
 // Reorderings has one for each pair of types that tensor.Reorder takes.
 func Reorderings() []Reordering {
@@ -33,7 +37,8 @@ func reorderingsOf[S jitgemm.Element](from *format[S]) []Reordering {
 }
 
 func reordering[D, S jitgemm.Element](to *format[D], from *format[S]) Reordering {
-	return func(s Scene, shape []int, scale float64, options ...jitgemm.Option) error {
+	_, toF16 := any(to).(*format[jitgemm.F16])
+	return Reordering{toF16 && any(from) != any(to), func(s Scene, shape []int, scale float64, options ...jitgemm.Option) error {
 		if to.parts == 2 {
 			scale = 1
 		}
@@ -56,7 +61,7 @@ func reordering[D, S jitgemm.Element](to *format[D], from *format[S]) Reordering
 			return fmt.Errorf("%T %v\ntimes %v to %T %v\n%w", src.data, src.view, scale, dst.data, dst.view, err)
 		}
 		return nil
-	}
+	}}
 }
 
 // awkward draws an element that is hard to convert: any bits at all, or a value
