@@ -81,14 +81,14 @@ func (impl Implementation) Zhemv(ul blas.Uplo, n int, alpha complex128, a []comp
 
 // Zgeru is Ger for gonum.
 func (impl Implementation) Zgeru(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Zgeru(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Zgerc is Gerc for gonum.
 func (impl Implementation) Zgerc(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Zgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }

@@ -81,14 +81,14 @@ func (impl Implementation) Chemv(ul blas.Uplo, n int, alpha complex64, a []compl
 
 // Cgeru is Ger for gonum.
 func (impl Implementation) Cgeru(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Cgeru(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Cgerc is Gerc for gonum.
 func (impl Implementation) Cgerc(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Cgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }

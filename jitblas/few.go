@@ -51,7 +51,7 @@ func fewTrmv(n, inc int) bool { return n < 32 || inc == 1 && n < 384 }
 // gathering a strided vector, or that are too few to fill a tile.
 func fewRealGemv(m, n, incX, incY int) bool {
 	if incX == 1 && incY == 1 {
-		return beyond(6, m, n) < 600
+		return beyond(6, m, n) < 900
 	}
 	return beyond(24, m, n) < 600
 }
@@ -64,6 +64,8 @@ func fewComplexGemv(m, n, incX, incY int) bool {
 }
 
 func beyond(lines, m, n int) int { return max(m-lines, 0) * (n - lines) }
+
+func fewComplexGer(m, n int) bool { return beyond(7, m, n) < 200 }
 
 // fewRealGer is generous on amd64, where gonum's assembly is as quick as the
 // caches are: only threads gain on it.

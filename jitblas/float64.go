@@ -1,3 +1,4 @@
+//nolint:dupl // gonum asks for these methods for each type, and a generic helper would slow the smallest calls
 package jitblas
 
 import "gonum.org/v1/gonum/blas"

@@ -45,13 +45,16 @@ func spoiled[T float](ul blas.Uplo, t blas.Transpose, n int, beta T, c []T, ldc 
 // matrix's diagonal, and neither overflow nor lose digits. R is the type of an
 // element's parts. The arguments have not been checked.
 func invertible[R float, T jitgemm.Scalar](d blas.Diag, n int, a []T, lda int) bool {
-	const least, most = 0x1p-100, 0x1p100
-	for i := 0; d == blas.NonUnit && n > 0 && uint(i) < uint(len(a)); i, n = i+lda+1, n-1 {
-		size := math.Abs(float64(*(*R)(unsafe.Pointer(&a[i]))))
+	const least, most = 0x1p-200, 0x1p200 // for the square of an element
+	if d != blas.NonUnit || lda < 1 {
+		return true
+	}
+	for i := 0; n > 0 && uint(i) < uint(len(a)); i, n = i+lda+1, n-1 {
+		re, im := float64(*(*R)(unsafe.Pointer(&a[i]))), 0.0
 		if unsafe.Sizeof(a[i]) > unsafe.Sizeof(R(0)) {
-			size += math.Abs(float64((*[2]R)(unsafe.Pointer(&a[i]))[1]))
+			im = float64((*[2]R)(unsafe.Pointer(&a[i]))[1])
 		}
-		if size < least || size > most || lda < 1 {
+		if square := re*re + im*im; square < least || square > most {
 			return false
 		}
 	}

@@ -11,7 +11,9 @@ type square struct {
 	kernel.Triangle
 }
 
-func (s square) transposed() square { return square{s.T(), s.Triangle.Transposed()} }
+func (s square) transposed() square {
+	return square{s.T(), kernel.Triangle.Transposed(s.Triangle)}
+}
 
 // from returns the square that is left without the first i rows and columns.
 func (s square) from(i int) square { return square{s.From(i, i), s.Triangle} }

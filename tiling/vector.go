@@ -2,10 +2,13 @@ package tiling
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
-// VectorBytes is the unit in which kernels take long vectors: as many whole
-// registers as a turn of a loop needs, on any level. VectorPiece is the most
-// that one call takes: about 30 µs from main memory.
-const VectorBytes, VectorPiece = 256, 128 << 10
+const (
+	// VectorBytes is the unit in which kernels take long vectors: as many whole
+	// registers as a turn of a loop needs, on any level.
+	VectorBytes = 256
+	// VectorPiece is the most bytes that one call takes: about 30 µs from main memory.
+	VectorPiece = 128 << 10
+)
 
 // dotWays covers the latency of a multiply, where the loads allow one in a cycle.
 const dotWays = 4

@@ -58,7 +58,7 @@ func (m Matrix) Offset(i, j, ld, panel int) int {
 	return j*ld + i*panel*m.Type.Size()
 }
 
-// Dynamic, in place of a count, a depth or a stride, says that it comes from Args.
+// Dynamic stands for a count, a depth or a stride that comes from Args.
 const Dynamic = -1
 
 // Run is Count tiles in a line, each of Size rows or columns. Dynamic tiles
