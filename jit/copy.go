@@ -144,9 +144,12 @@ func (g *generator) stage(j index, cols int) *matrix {
 		base:   kernel.Mem{Base: kernel.RegStage},
 		panel:  ceilDiv(cols, length) * length,
 	}
+	if int(g.spec.K)*panel.panel*panel.Type.Size() > kernel.StageBytes {
+		g.fail(errStage)
+	}
 	// The last square takes the odd rows with it, so that they can overlap.
 	squares := max(int(g.spec.K)/length-min(1, int(g.spec.K)%length), 0)
-	g.note("transpose %d columns of B", cols)
+	g.note("copy %d columns of B to the stack", cols)
 	g.run(kernel.Run{Count: int16(squares), Size: int16(length)}, 0, 0, func(k index) {
 		g.copyTile(&tile{i: k, j: j, rows: length, cols: cols}, &g.b, panel)
 	})

@@ -57,6 +57,7 @@ func newGenerator(e kernel.Emitter, target kernel.Target, spec kernel.Spec, note
 
 var (
 	errRegisters = errors.New("the tile needs more registers than the level has")
+	errStage     = errors.New("the strip of B does not fit on the stack")
 	errAction    = errors.New("unknown step in the epilogue")
 )
 

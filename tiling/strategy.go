@@ -2,6 +2,7 @@ package tiling
 
 import (
 	"math"
+	"slices"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/portable"
@@ -28,7 +29,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 		return "the operands do not stay in L2"
 	case !m.bakeable():
 		return "the strides are too long to bake in"
-	case outer && m.convertsA() || !outer && m.B.Layout != kernel.ByColumn:
+	case outer && (m.convertsA() || m.crowdsA(m.K)) || !outer && m.B.Layout != kernel.ByColumn:
 		return "an operand must be packed first"
 	case transposed && stageable < min(2, ceilDiv(m.N, m.lanes)):
 		return "a transposed strip of B does not fit on the stack"
@@ -43,12 +44,19 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	if m.Batch == kernel.Strided && m.bytes() > itemPrefetchBytes {
 		k.Prefetch = kernel.NextItem
 	}
-	k.Staged = transposed || outer && m.Batch != kernel.Reduce && m.M > stagedRows && stageable >= 2 && aliases(m.LDB, m.K)
-	widest := math.MaxInt
-	if k.Staged {
-		widest = stageable
+	m.inPlace = outer && !transposed
+	cost := math.MaxInt
+	if !transposed {
+		k.Tiles, cost = m.chooseStrips(b, math.MaxInt)
 	}
-	m.chooseStrips(b, widest)
+	if transposed || outer && m.Batch != kernel.Reduce && stageable > 0 && !m.stripStays(ceilDiv(m.N, m.lanes)) {
+		m.inPlace = false
+		if tiles, staged := m.chooseStrips(b, stageable); staged+stageCost*m.K*ceilDiv(m.N, m.lanes) < cost {
+			k.Tiles, k.Staged = tiles, true
+		}
+	}
+	first := k.Tiles[slices.IndexFunc(k.Tiles[:], func(s kernel.Strip) bool { return s.Cols.Count > 0 })]
+	b.Rows, b.Cols = int(max(first.Rows[0].Size, first.Rows[1].Size)), int(first.Cols.Size)
 	k.Unroll = m.bakedUnroll(b)
 	b.MC, b.NC, b.MaxThreads = m.M, m.N, 1
 	return ""
@@ -57,6 +65,13 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 // convertsA reports whether the Outer form can't multiply A as it lies.
 func (m *model) convertsA() bool { return m.A.Type != m.arith.A || m.group > 1 }
 
+// crowdsA reports whether so many columns of a transposed A share so few sets of
+// L1, and serve so many tiles, that packing them is quicker.
+func (m *model) crowdsA(depth int) bool {
+	fit := linesInL1(m.LDA)
+	return m.A.Layout == kernel.ByColumn && depth > fit && m.M > setWays && m.N > min(fit/setWays, narrowVectors)*m.lanes
+}
+
 // linesInL1 returns how many lines, a stride apart, L1 can hold a piece of at
 // once. A stride that is a multiple of a large power of two uses few of its sets.
 func linesInL1(stride int) int {
@@ -64,6 +79,16 @@ func linesInL1(stride int) int {
 		return math.MaxInt
 	}
 	return setWays * aliasBytes / min(max(stride&-stride, kernel.CacheLine), aliasBytes)
+}
+
+// stripLines returns how many cache lines a row of a strip of B touches, at most.
+func (m *model) stripLines(units int) int {
+	return ceilDiv(units*m.lanes*m.B.Type.Size()+kernel.CacheLine-min(m.LDB&-m.LDB, kernel.CacheLine), kernel.CacheLine)
+}
+
+// stripStays reports whether a strip of B, read in place, stays in L1 from one tile to the next.
+func (m *model) stripStays(units int) bool {
+	return min(m.K*m.stripLines(units)*kernel.CacheLine, m.K*m.LDB) <= m.machine.L1/2 && m.K <= linesInL1(m.LDB)/2
 }
 
 // aliases reports whether so many lines would crowd each other, or all else, out of L1.
@@ -92,7 +117,7 @@ func (m *model) dot(b *kernel.Blocking) (declined string) {
 // or C has too few rows to repay packing it.
 func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	depth := min(m.K, m.chunk())
-	small := float64(depth)*float64(m.N*m.B.Type.Size()) <= float64(m.machine.L1) && !aliases(m.LDB, depth/2)
+	small := float64(depth)*float64(m.N*m.B.Type.Size()) <= float64(m.machine.L1) && (!aliases(m.LDB, depth/2) || m.M <= fewRows)
 	shortRows := m.N*m.B.Type.Size() <= shortRowBytes && m.M <= 2*streamedRows // a step of K has few tiles to share a panel
 	switch {
 	case m.B.Layout != kernel.ByRow && (!m.portable() || m.B.Layout == kernel.Panels):
@@ -107,7 +132,7 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	if !small {
 		b.KC = min(b.KC, m.streamedDepth())
 	}
-	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn && m.N > narrowVectors*m.lanes && aliases(m.LDA, min(b.KC, m.K)), b)
+	m.packAIf(m.convertsA() || m.crowdsA(min(b.KC, m.K)), b)
 	if b.PackA {
 		b.KC = max(b.KC, shortDepth) // a whole tile of the copy
 	}

@@ -75,6 +75,17 @@ func (m *model) tileCost(rows, units, steps int) int {
 	}
 	// The end of a tile with too few sums overlaps the start of the next.
 	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
+	if m.inPlace && !m.stripStays(units) {
+		perLine := lineCost
+		if fit := linesInL1(m.LDB); m.K > fit {
+			perLine = max(perLine, oneSetLineCost*setWays/fit)
+		}
+		cost = max(cost, perLine*m.stripLines(units)*steps)
+		loads += 3 * units
+	}
+	if units == 1 {
+		loads *= 2 // with a load for every multiply, nothing hides them
+	}
 	if m.fromL2 {
 		loads += 3 * units
 	}
@@ -183,7 +194,7 @@ func cheapestCut(n, limit int, cost func(size int) int) (best [2]kernel.Run, lea
 
 // chooseStrips cuts the whole of C into near-equal tiles at most widest units
 // wide, so that no edge is left to a tile too small to run at speed.
-func (m *model) chooseStrips(b *kernel.Blocking, widest int) {
+func (m *model) chooseStrips(b *kernel.Blocking, widest int) (strips [3]kernel.Strip, cost int) {
 	units, steps := ceilDiv(m.N, m.unit()), m.steps()
 	for widest = min(widest, units, m.machine.Vectors); m.height(widest, b) == 0; {
 		widest--
@@ -191,29 +202,24 @@ func (m *model) chooseStrips(b *kernel.Blocking, widest int) {
 	strip := func(units int) ([2]kernel.Run, int) {
 		return cheapestCut(m.M, m.height(units, b), func(rows int) int { return m.tileCost(rows, units, steps) })
 	}
-	cut, _ := cheapestCut(units, widest, func(units int) int {
+	cut, cost := cheapestCut(units, widest, func(units int) int {
 		_, cost := strip(units)
 		return cost
 	})
 	for i, cols := range cut {
 		if cols.Count > 0 {
-			b.Kernel.Tiles[i].Rows, _ = strip(int(cols.Size))
-			b.Kernel.Tiles[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
+			strips[i].Rows, _ = strip(int(cols.Size))
+			strips[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
 		}
 	}
 
 	// The last strip is short by whatever the last vector lacks.
-	strips := &b.Kernel.Tiles
 	if short := int16(units*m.unit() - m.N); short > 0 {
 		strips[2] = strips[1]
 		strips[2].Cols = kernel.Run{Count: 1, Size: strips[1].Cols.Size - short}
 		strips[1].Cols.Count--
 	}
-	for _, s := range strips {
-		if s.Cols.Count > 0 && b.Cols == 0 {
-			b.Rows, b.Cols = int(max(s.Rows[0].Size, s.Rows[1].Size)), int(s.Cols.Size)
-		}
-	}
+	return strips, cost
 }
 
 // bakedUnroll returns the unrolling for a kernel that has K baked in.

@@ -18,7 +18,8 @@ type model struct {
 	full  int // those in the widest vector
 	group int // elements of K in a step
 
-	fromL2 bool // every tile reads its vectors of B from L2
+	fromL2  bool // every tile reads its vectors of B from L2
+	inPlace bool // the tiles of a Direct kernel read B where it lies
 }
 
 // Fit offers a problem to a strategy. It fills in b and returns "", or returns

@@ -12,6 +12,9 @@ const (
 	// those that fill the pipes, up to maxBubble. Measured: over 16 steps of K, 4×2
 	// vectors run at the peak, and 6×2, 4×3 and 3×4 at four fifths of it.
 	tileOverhead, bubblePerSum, maxBubble = 2, 12, 30
+	// A line from L2 takes lineCost, or oneSetLineCost if all go to one set of L1.
+	// Copying a vector to the stack takes stageCost (measured).
+	lineCost, oneSetLineCost, stageCost = 7, 35, 3
 	// overlapSteps is how many steps of a tile's chains run under the tile before.
 	overlapSteps = 2
 	// bytesPerCycle is what streams in from the last cache (measured).
@@ -80,8 +83,6 @@ const (
 	// streamedRows is the most rows of C for which packing B costs more than it
 	// saves, or fewRows if the rows of B crowd the sets of L1 (measured).
 	streamedRows, fewRows = 24, 10
-	// stagedRows is the most for which that holds of copying B to the stack.
-	stagedRows = 32
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96
