@@ -9,6 +9,10 @@ import "github.com/jitgemm/jitgemm/internal/kernel"
 //
 // A complex step is two real ones: re(a) times b, then im(a) times i·b.
 func (g *generator) outer(t *tile, b *matrix) {
+	if g.spec.Pairs(&g.target, t.rows, t.cols) {
+		g.outerPaired(t, b)
+		return
+	}
 	contiguous := t.cols * g.parts
 	if b.Layout == kernel.Panels {
 		contiguous = b.panel * g.parts

@@ -69,7 +69,11 @@ func (m *model) turnVectors(rows int) int {
 
 // tileCost estimates the half cycles that a tile takes over so many steps.
 func (m *model) tileCost(rows, units, steps int) int {
-	sums, loads, chains := rows*units, rows+units, m.chains()
+	return m.sumsCost(rows*units, rows, units, steps)
+}
+
+func (m *model) sumsCost(sums, rows, units, steps int) int {
+	loads, chains := rows+units, m.chains()
 	if m.form == kernel.Dot && min(rows, units) > 1 {
 		loads += loads * 5 / 8 // whole vectors, many of them from L2
 	}
@@ -170,21 +174,23 @@ func nearEqual(n, parts int) (runs [2]kernel.Run) {
 	return runs
 }
 
-// cheapestCut cuts n into near-equal parts of at most limit, at the least total cost.
-func cheapestCut(n, limit int, cost func(size int) int) (best [2]kernel.Run, least int) {
+// cheapestCut cuts n into near-equal parts of at most limit, at the least
+// total cost. The last part is one of the second run.
+func cheapestCut(n, limit int, cost func(size int, last bool) int) (best [2]kernel.Run, least int) {
 	least = math.MaxInt
-	for size, last := min(n, limit), 0; size > 0; size-- {
+	for size, tried := min(n, limit), 0; size > 0; size-- {
 		for _, parts := range [...]int{n / size, ceilDiv(n, size)} {
-			if parts == last || ceilDiv(n, parts) > limit {
+			if parts == tried || ceilDiv(n, parts) > limit {
 				continue
 			}
-			runs, total := nearEqual(n, parts), 0
-			for _, run := range runs {
-				if run.Count > 0 {
-					total += int(run.Count) * cost(int(run.Size))
+			runs := nearEqual(n, parts)
+			total := cost(int(runs[1].Size), true)
+			for i, run := range runs {
+				if others := int(run.Count) - i; others > 0 {
+					total += others * cost(int(run.Size), false)
 				}
 			}
-			if last = parts; total < least {
+			if tried = parts; total < least {
 				best, least = runs, total
 			}
 		}
@@ -199,24 +205,35 @@ func (m *model) chooseStrips(b *kernel.Blocking, widest int) (strips [3]kernel.S
 	for widest = min(widest, units, m.machine.Vectors); m.height(widest, b) == 0; {
 		widest--
 	}
-	strip := func(units int) ([2]kernel.Run, int) {
-		return cheapestCut(m.M, m.height(units, b), func(rows int) int { return m.tileCost(rows, units, steps) })
+	short := units*m.unit() - m.N // what the last vector lacks
+	strip := func(units int, last bool) ([2]kernel.Run, int) {
+		return cheapestCut(m.M, m.height(units, b), func(rows int, _ bool) int {
+			if last && b.Kernel.Pairs(&m.machine.Target, rows, units*m.unit()-short) {
+				return m.sumsCost(rows*units-rows/2, rows, units, steps) + rows/2*steps/pairShare
+			}
+			return m.tileCost(rows, units, steps)
+		})
 	}
-	cut, cost := cheapestCut(units, widest, func(units int) int {
-		_, cost := strip(units)
-		return cost
+	var costs [2][32]int // by whether it is the last, and by units
+	cut, cost := cheapestCut(units, widest, func(units int, last bool) int {
+		known := &costs[0][units]
+		if last && short > 0 {
+			known = &costs[1][units]
+		}
+		if *known == 0 {
+			_, *known = strip(units, last)
+		}
+		return *known
 	})
 	for i, cols := range cut {
 		if cols.Count > 0 {
-			strips[i].Rows, _ = strip(int(cols.Size))
+			strips[i].Rows, _ = strip(int(cols.Size), false)
 			strips[i].Cols = kernel.Run{Count: cols.Count, Size: cols.Size * int16(m.unit())}
 		}
 	}
-
-	// The last strip is short by whatever the last vector lacks.
-	if short := int16(units*m.unit() - m.N); short > 0 {
-		strips[2] = strips[1]
-		strips[2].Cols = kernel.Run{Count: 1, Size: strips[1].Cols.Size - short}
+	if short > 0 {
+		strips[2].Rows, _ = strip(int(cut[1].Size), true)
+		strips[2].Cols = kernel.Run{Count: 1, Size: strips[1].Cols.Size - int16(short)}
 		strips[1].Cols.Count--
 	}
 	return strips, cost

@@ -7,7 +7,8 @@ package tiling
 const (
 	multipliesPerCycle = 2 // vector multiply-adds
 	// A load costs 1/loadShare of a multiply, even when it is hidden behind them.
-	loadShare = 16
+	// The blend that pairs two rows costs 1/pairShare.
+	loadShare, pairShare = 16, 4
 	// In half cycles, a tile costs tileOverhead, and bubblePerSum for each sum beyond
 	// those that fill the pipes, up to maxBubble. Measured: over 16 steps of K, 4×2
 	// vectors run at the peak, and 6×2, 4×3 and 3×4 at four fifths of it.

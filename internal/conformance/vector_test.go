@@ -112,6 +112,16 @@ func TestUnzip(t *testing.T) {
 	})
 }
 
+func TestJoinHalves(t *testing.T) {
+	conform(t, func(m *machine) {
+		if m.width == 32 && !m.target.Masks {
+			m.checkBinary(kernel.JoinHalves, kernel.F32, m.randoms(kernel.U8), m.randoms(kernel.U8), func(a, b value) value {
+				return value{slices.Concat(a.bytes[:16], b.bytes[16:]), kernel.U8}
+			})
+		}
+	})
+}
+
 func unzip(a, b []byte, block, unit, parity int) value {
 	var kept []byte
 	for start := 0; start < len(a); start += block {

@@ -74,6 +74,10 @@ const (
 	// block; C128 moves whole blocks, and needs a vector of two or more.
 	UnzipEven
 	UnzipOdd
+
+	// JoinHalves keeps the first block of x and the second of y. It is for
+	// vectors of two blocks, on a level without Masks.
+	JoinHalves
 )
 
 // UnaryOp is a lane-wise operation on one vector.

@@ -153,3 +153,17 @@ type Spec struct {
 // Fills reports whether the kernel packs B as it multiplies: it reads B ByRow,
 // and stores each vector to the panels at Args.Panels, where Group must be 1.
 func (s *Spec) Fills() bool { return s.Form == Outer && s.Panel > 0 && s.B.Layout == ByRow }
+
+// Pairs reports whether two rows of a tile share each vector of its last
+// columns. That takes a Direct kernel of plain real numbers, vectors of two
+// blocks, a last vector that is at most half full, and registers to spare.
+func (s *Spec) Pairs(t *Target, rows, cols int) bool {
+	acc := s.Arithmetic.Acc
+	if s.Form != Outer || s.K == Dynamic || s.Tiles[0].Cols.Count == Dynamic || s.Triangle != 0 || s.Width != 32 || t.Masks ||
+		acc != F32 && acc != F64 || s.B.Type != acc && !s.Staged {
+		return false
+	}
+	half := 16 / acc.Size()
+	whole, rest := cols/(2*half), cols%(2*half)
+	return rows > 1 && rest > 0 && rest <= half && cols >= half && rows*whole+(rows+1)/2+whole+3 <= t.Vectors
+}

@@ -244,6 +244,7 @@ var arithmeticForms = []form{
 	{vex(32, true, 3), binary(kernel.UnzipOdd, kernel.C128), "vperm2f128 $49, Vc, Vb, Va"},
 	{vex(32, false, 3), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $0, Vc, Vb, Va"},
 	{vex(32, false, 3), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $3, Vc, Vb, Va"},
+	{avx2(32), binary(kernel.JoinHalves, kernel.F32), "vblendps $240, Vc, Vb, Va"},
 	{exactly(64), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $136, Vc, Vb, Va"},
 	{exactly(64), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $221, Vc, Vb, Va"},
 

@@ -69,6 +69,10 @@ func (e *emitter) Binary(op kernel.Op, t kernel.Type, dst, x, y kernel.Vec) {
 		e.unzip(int(op-kernel.UnzipEven), t, dst, x, y)
 		return
 	}
+	if op == kernel.JoinHalves && e.level == kernel.AVX2 && e.width == ymm {
+		e.emit(asm.AVBLENDPS, imm(0xf0), e.vec(y), e.vec(x), e.vec(dst))
+		return
+	}
 	if int(op) >= len(binaries) {
 		e.failf("unknown binary operation %d", op)
 		return
