@@ -5,6 +5,11 @@
 // generates all the code up front, for a shape that is used many times. [Mul]
 // and [NewMulPlan] do the same for mixed and low-precision types.
 //
+// For inference, [MulFused] applies an [Epilogue] as it stores, and [MulPacked]
+// multiplies by [Weights] that were packed once. A plan also runs batches: see
+// [MulPlan.RunStrided]. Package jitblas has the rest of BLAS, and puts gonum on
+// these kernels; package tensor multiplies N-dimensional views.
+//
 // # Guarantees
 //
 //   - With beta = 0, C is not read. With alpha = 0 or K = 0, A and B are not
