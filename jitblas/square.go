@@ -12,7 +12,8 @@ type square struct {
 }
 
 func (s square) transposed() square {
-	return square{s.T(), kernel.Triangle.Transposed(s.Triangle)}
+	s.View, s.Triangle = s.T(), s.Transposed()
+	return s
 }
 
 // from returns the square that is left without the first i rows and columns.

@@ -49,7 +49,7 @@ func (c *call) symm(m, n int, alpha complex128, a square, b engine.View, beta co
 		c.symv(m, alpha, a, asVector(b), beta, asVector(out))
 		return
 	}
-	height, depth := min(m, expandedRows), min(m, expandedBytes/c.typ.Size())
+	height, depth := min(m, expandedRows), min(m, expandedDepth)
 	rows, cols := height, depth
 	if out.Layout == kernel.ByColumn { // the engine will want the transpose
 		rows, cols = cols, rows

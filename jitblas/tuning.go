@@ -7,9 +7,9 @@ const (
 	// splitUnit is the float32s in the widest vector.
 	splitUnit = 16
 
-	// A symmetric matrix is written out in blocks of 4 MiB. Their rows are as long
-	// as the engine's chunks of K, or a multiple; both numbers are powers of two.
-	expandedRows, expandedBytes = 1024, 4096
+	// A symmetric matrix is written out in blocks this large (measured). The depth
+	// divides the rows, so that no block's corner cuts the diagonal short.
+	expandedRows, expandedDepth = 1024, 256
 	// mirroredSize is the largest block that plain loops write out (measured).
 	mirroredSize = 32
 
