@@ -9,7 +9,6 @@ import (
 	"github.com/jitgemm/jitgemm/tiling"
 )
 
-// triangular is the work of applying a triangular matrix to the columns of x.
 // Its schedule's packB takes a panel of x to workspace, and its packA back.
 type triangular struct {
 	*Schedule
