@@ -63,9 +63,6 @@ func (p *plan) checkItems(as, bs, cs []engine.Slice) error {
 	item := func(s *engine.Slice) slice { return slice{s.Data, s.Len} }
 	for i := range as {
 		a, b, c := item(&as[i]), item(&bs[i]), item(&cs[min(i, len(cs)-1)])
-		if p.fits(a, b, c) {
-			continue
-		}
 		if err := p.check(a, b, c); err != nil {
 			return fmt.Errorf("%w (in item %d)", err, i)
 		}

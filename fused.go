@@ -114,10 +114,8 @@ func (p *fusedPlan) run(a, b, c slice, f *fusion) error {
 
 // checkFused returns what is wrong with a call's slices, the epilogue's included.
 func (p *product) checkFused(a, b, c slice, f *fusion) error {
-	if !p.fits(a, b, c) {
-		if err := p.check(a, b, c); err != nil {
-			return err
-		}
+	if err := p.check(a, b, c); err != nil {
+		return err
 	}
 	return f.checkMemory(c, &p.c)
 }

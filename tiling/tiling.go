@@ -86,28 +86,6 @@ func (m *model) start(s kernel.Strategy, b *kernel.Blocking) {
 
 func (m *model) portable() bool { return m.machine.Level == kernel.Portable }
 
-// cycles estimates one thread's time: the longer of the arithmetic and of
-// reading each operand once from a distant cache.
-func (m *model) cycles() float64 {
-	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
-	if m.form == kernel.Dot {
-		cols /= float64(m.lanes)
-	} else {
-		cols = float64(ceilDiv(m.N, m.lanes))
-	}
-	multiplies := rows * cols * depth * float64(m.arith.Acc.Parts()) / float64(m.group)
-	if m.portable() {
-		multiplies *= portableSlowdown
-	}
-	return max(multiplies/multipliesPerCycle+m.epilogueCycles(), m.bytes()/bytesPerCycle)
-}
-
-// bytes returns the size of the three operands.
-func (m *model) bytes() float64 {
-	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
-	return rows*depth*float64(m.A.Type.Size()) + depth*cols*float64(m.B.Type.Size()) + rows*cols*float64(m.C.Size())
-}
-
 // callCycles and threadCycles shrink with a very small cache, which is how
 // tests reach the block loops and the workers with small matrices.
 func (m *model) callCycles() float64   { return min(maxCallCycles, float64(m.machine.L2)) }

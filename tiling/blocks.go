@@ -1,0 +1,40 @@
+package tiling
+
+import "github.com/jitgemm/jitgemm/internal/kernel"
+
+// packedCols returns how many columns of B to hold in L2.
+func (m *model) packedCols(b *kernel.Blocking) int {
+	column := max(1, min(b.KC, m.K)) * b.Kernel.B.Type.Size()
+	return max(b.Cols, int(float64(m.machine.L2)*l2Share)/column)
+}
+
+// bound shrinks the blocks until the workspace and the length of a call are
+// within their limits, and makes them whole numbers of tiles.
+func (m *model) bound(b *kernel.Blocking) {
+	depth, accSize := max(1, min(b.KC, m.K)), m.arith.Acc.Size()
+	workspace := min(int(float64(m.machine.L3)*l3Share), maxWorkspace)
+	if b.KC < min(b.Chunk, m.K) {
+		workspace = m.machine.L2 / 4 // carried sums are visited all the time
+	}
+	if b.PackA {
+		b.MB = even(m.M, workspace/(depth*m.arith.A.Size()), b.Rows)
+	}
+	if b.Indirect || m.Epilogue.HasZeroPoints() || b.KC < min(b.Chunk, m.K) {
+		b.MB = even(m.M, min(b.MB, workspace/(accSize*min(b.NC, m.N, 16*b.Cols))), b.Rows)
+		b.NB = even(m.N, workspace/(accSize*b.MB), b.Cols)
+	}
+
+	// Tiles in one call. The inner loop gets its full length first.
+	tile := float64(b.Rows*b.Cols) * b.Cycles / (float64(m.M) * float64(m.N)) * float64(depth) / float64(max(m.K, 1))
+	tiles := max(1, int(m.callCycles()/2/max(tile, 1)))
+	if b.Kernel.RowsFirst {
+		b.NC = even(min(b.NB, m.N), min(b.NC, tiles*b.Cols), b.Cols)
+		b.MC = multiple(tiles*b.Cols/b.NC*b.Rows, b.Rows)
+	} else {
+		b.MC = even(min(b.MB, m.M), min(b.MC+b.Rows-1, tiles*b.Rows), b.Rows)
+		b.NC = multiple(min(b.NC+b.Cols-1, tiles*b.Rows/b.MC*b.Cols), b.Cols)
+	}
+	if m.K <= bakedDepth && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
+		b.BakedUnroll = m.bakedUnroll(b)
+	}
+}

@@ -1,0 +1,84 @@
+package tiling
+
+import "github.com/jitgemm/jitgemm/internal/kernel"
+
+// tileCost estimates the half cycles that a tile takes over so many steps.
+func (m *model) tileCost(rows, units, steps int) int {
+	return m.sumsCost(rows*units, rows, units, steps)
+}
+
+func (m *model) sumsCost(sums, rows, units, steps int) int {
+	loads, chains := rows+units, m.chains()
+	if m.form == kernel.Dot && min(rows, units) > 1 {
+		loads += loads * 5 / 8 // whole vectors, many of them from L2
+	}
+	// The end of a tile with too few sums overlaps the start of the next.
+	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
+	if m.inPlace && !m.stripStays(units) {
+		perLine := lineCost
+		if fit := linesInL1(m.LDB); m.K > fit {
+			perLine = max(perLine, oneSetLineCost*setWays/fit)
+		}
+		cost = max(cost, perLine*m.stripLines(units)*steps)
+		loads += 3 * units
+	}
+	if units == 1 {
+		loads *= 2 // with a load for every multiply, nothing hides them
+	}
+	if m.fromL2 {
+		loads += 3 * units
+	}
+	return cost + loads*steps/loadShare + min(bubblePerSum*max(sums-chains, 0), maxBubble) + tileOverhead + rows/2
+}
+
+// chains returns how many independent sums keep the multipliers busy: two pipes
+// four cycles deep, or four pipes on the widest cores that have 32 registers.
+func (m *model) chains() int { return m.machine.Vectors / 2 }
+
+// steps returns the steps of K that a tile takes at one go.
+func (m *model) steps() int {
+	depth := m.group
+	if m.form == kernel.Dot {
+		depth *= m.lanes
+	}
+	return max(1, ceilDiv(min(m.K, m.chunk()), depth)) * m.arith.Acc.Parts()
+}
+
+// cycles estimates one thread's time: the longer of the arithmetic and of
+// reading each operand once from a distant cache.
+func (m *model) cycles() float64 {
+	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
+	if m.form == kernel.Dot {
+		cols /= float64(m.lanes)
+	} else {
+		cols = float64(ceilDiv(m.N, m.lanes))
+	}
+	multiplies := rows * cols * depth * float64(m.arith.Acc.Parts()) / float64(m.group)
+	if m.portable() {
+		multiplies *= portableSlowdown
+	}
+	return max(multiplies/multipliesPerCycle+m.epilogueCycles(), m.bytes()/bytesPerCycle)
+}
+
+// bytes returns the size of the three operands.
+func (m *model) bytes() float64 {
+	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
+	return rows*depth*float64(m.A.Type.Size()) + depth*cols*float64(m.B.Type.Size()) + rows*cols*float64(m.C.Size())
+}
+
+// epilogueCycles estimates what the epilogue costs over the whole of C. With a
+// short K it is most of the work, so it must count towards the length of a call.
+func (m *model) epilogueCycles() float64 {
+	cycles := 0
+	for _, step := range m.Epilogue[:m.Epilogue.Len()] {
+		switch {
+		case step.Action > kernel.ReLU:
+			cycles += activationCycles
+		case step.Action == kernel.Over:
+			cycles += requantizeCycles
+		default:
+			cycles++
+		}
+	}
+	return float64(cycles) * float64(m.M) * float64(ceilDiv(m.N, m.lanes))
+}

@@ -1,0 +1,48 @@
+package tiling
+
+import (
+	"math"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
+
+// L1 keeps only a few lines whose addresses agree in their low bits. This file
+// tells when an operand's stride runs into that.
+
+// linesInL1 returns how many lines, a stride apart, L1 can hold a piece of at
+// once. A stride that is a multiple of a large power of two uses few of its sets.
+func linesInL1(stride int) int {
+	if stride <= kernel.CacheLine {
+		return math.MaxInt
+	}
+	return setWays * aliasBytes / min(max(stride&-stride, kernel.CacheLine), aliasBytes)
+}
+
+// aliases reports whether so many lines would crowd each other, or all else, out of L1.
+func aliases(stride, lines int) bool { return lines > linesInL1(stride)/2 }
+
+// crowdsA reports whether so many columns of a transposed A share so few sets of
+// L1, and serve so many tiles, that packing them is quicker.
+func (m *model) crowdsA(depth int) bool {
+	fit := linesInL1(m.LDA)
+	return m.A.Layout == kernel.ByColumn && depth > fit && m.M > setWays && m.N > min(fit/setWays, narrowVectors)*m.lanes
+}
+
+// stripLines returns how many cache lines a row of a strip of B touches, at most.
+func (m *model) stripLines(units int) int {
+	return ceilDiv(units*m.lanes*m.B.Type.Size()+kernel.CacheLine-min(m.LDB&-m.LDB, kernel.CacheLine), kernel.CacheLine)
+}
+
+// stripStays reports whether a strip of B, read in place, stays in L1 from one tile to the next.
+func (m *model) stripStays(units int) bool {
+	return min(m.K*m.stripLines(units)*kernel.CacheLine, m.K*m.LDB) <= m.machine.L1/2 && m.K <= linesInL1(m.LDB)/2
+}
+
+// strideOfA returns the stride to plan for. With a B that is packed for any M it
+// is the dense one, so that no stride needs kernels of its own.
+func (m *model) strideOfA() int {
+	if m.B.Layout == kernel.Panels {
+		return m.K * m.A.Type.Size()
+	}
+	return m.LDA
+}
