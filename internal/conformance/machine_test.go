@@ -13,6 +13,7 @@ import (
 	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/guard"
 	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/testlevel"
 	"github.com/jitgemm/jitgemm/isa"
 	"github.com/jitgemm/jitgemm/isa/arm64"
 	"github.com/jitgemm/jitgemm/isa/x86"
@@ -28,11 +29,11 @@ func newEmitter(level kernel.Level, width int) kernel.Emitter {
 // conform builds and runs one kernel for each level and width.
 func conform(t *testing.T, build func(m *machine)) {
 	t.Helper()
-	host := isa.Host()
-	if len(host.Levels) == 1 {
-		t.Skipf("the host runs no generated level: %s", host.Reason)
+	levels := slices.DeleteFunc(slices.Clone(testlevel.Levels(t)), func(l kernel.Level) bool { return l == kernel.Portable })
+	if len(levels) == 0 {
+		t.Skip("no generated level is under test")
 	}
-	for _, level := range host.Levels[1:] {
+	for _, level := range levels {
 		target := isa.Describe(level)
 		for width := 16; width <= target.VectorBytes; width *= 2 {
 			t.Run(fmt.Sprintf("%v/%d", level, width), func(t *testing.T) {
