@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"hash/maphash"
 	"runtime"
@@ -44,15 +43,18 @@ func (k *Kernel) bytes() int {
 }
 
 var (
-	errNoMemory = errors.New("no executable memory")
-	specSeed    = sync.OnceValue(maphash.MakeSeed)
+	specSeed = sync.OnceValue(maphash.MakeSeed)
 
 	generated, generating atomic.Int64 // kernels, and nanoseconds
 )
 
 // sharedKernel returns the kernel for spec from the cache, making it if need be.
 func (s *state) sharedKernel(spec *kernel.Spec) (*Kernel, error) {
-	return s.kernels.Load(maphash.Comparable(specSeed(), *spec), spec, func() (*Kernel, int, error) {
+	hash := maphash.Comparable(specSeed(), *spec)
+	if spec.Level != kernel.Portable && refused() && s.kernels.Get(hash, spec) == nil {
+		return nil, errNoMemory // without the lock and the allocations of a miss
+	}
+	return s.kernels.Load(hash, spec, func() (*Kernel, int, error) {
 		k, err := s.newKernel(spec)
 		if err != nil {
 			return nil, 0, err
@@ -66,13 +68,16 @@ func (s *state) newKernel(spec *kernel.Spec) (*Kernel, error) {
 	if spec.Level == kernel.Portable {
 		return k, nil
 	}
+	if refused() {
+		return nil, errNoMemory
+	}
 	start := time.Now()
 	code, err := jit.Generate(*spec, false)
 	if err != nil {
 		return nil, fmt.Errorf("jitgemm: generating %s: %w", spec.String(), err)
 	}
-	if k.code, err = execmem.Install(code.Bytes); err != nil {
-		return nil, fmt.Errorf("%w: %w", errNoMemory, err)
+	if k.code, err = s.installCode(code.Bytes); err != nil {
+		return nil, err
 	}
 	took := time.Since(start)
 	generated.Add(1)

@@ -149,9 +149,6 @@ func newFamily(r Request) *family {
 			f.few[r.M] = s
 		}
 	}
-	if f.err != nil && state.Logger != nil {
-		state.Logger.Warn("jitgemm: no code for packed weights", "why", f.err)
-	}
 	return f
 }
 

@@ -74,9 +74,6 @@ func (s *Schedule) build(r *Request) error {
 	s.plan(r)
 	err := s.compile(state)
 	if errors.Is(err, errNoMemory) {
-		if state.Logger != nil {
-			state.Logger.Warn("jitgemm: falling back on the portable level", "why", err)
-		}
 		portable := *r
 		portable.Machine = machineUpTo(kernel.Portable)
 		*s = Schedule{}
