@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
@@ -29,12 +30,12 @@ func (s *Schedule) scale(c unsafe.Pointer, beta *kernel.Scalar) {
 }
 
 // clearBytes works in pieces, because the runtime cannot interrupt clear either.
+// It can at the start of each clearPiece, which even a short row must pass.
 func clearBytes(b []byte) {
 	const piece = 256 << 10
-	for ; len(b) > piece; b = b[piece:] {
-		clearPiece(b[:piece])
+	for part := range slices.Chunk(b, piece) {
+		clearPiece(part)
 	}
-	clear(b)
 }
 
 //go:noinline
