@@ -21,7 +21,7 @@ type Config struct {
 	// CacheBytes bounds the cached code and plans: JITGEMM_CACHE_BYTES, or else 32 MiB.
 	CacheBytes int64
 	// Logger, unless nil, is told of each kernel generated and each choice made.
-	// JITGEMM_VERBOSE=1 sets it to the default logger.
+	// JITGEMM_VERBOSE=1 sets it to one that follows slog.Default.
 	Logger *slog.Logger
 	// PerfMap names new kernels for Linux perf, in /tmp/perf-PID.map: JITGEMM_PERFMAP=1.
 	PerfMap bool

@@ -89,8 +89,11 @@ func Configure(c Config) error {
 		return err
 	}
 	configuring.Lock()
-	defer configuring.Unlock()
 	install(c, nil)
+	configuring.Unlock()
+	if machines[c.MaxLevel].Load() != nil { // so a new logger has missed the choice
+		logLevel(c.Logger, c.MaxLevel)
+	}
 	return nil
 }
 
@@ -120,7 +123,7 @@ func fromEnvironment(getenv func(string) string) (Config, error) {
 	read("JITGEMM_VERBOSE", switches, parseSwitch(&verbose))
 	read("JITGEMM_PERFMAP", switches, parseSwitch(&c.PerfMap))
 	if verbose {
-		c.Logger = slog.Default()
+		c.Logger = slog.New(defaultHandler{})
 	}
 	return c, errors.Join(errs...)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync/atomic"
 
@@ -24,15 +25,22 @@ func machineUpTo(limit kernel.Level) *kernel.Machine {
 }
 
 func detectMachine(limit kernel.Level) *kernel.Machine {
-	level, why := ChooseLevel(limit)
+	level, _ := ChooseLevel(limit)
 	m := &kernel.Machine{Target: isa.Describe(level), Caches: isa.Host().Caches}
 	if level != limit {
 		m = machineUpTo(level) // one machine for each level, so that they share schedules
 	}
-	if log := currentState().Logger; machines[limit].CompareAndSwap(nil, m) && log != nil {
-		log.Info("jitgemm: chose a level", "limit", limit, "isa", level, "why", why)
+	if machines[limit].CompareAndSwap(nil, m) {
+		logLevel(currentState().Logger, limit)
 	}
 	return machines[limit].Load()
+}
+
+func logLevel(log *slog.Logger, limit kernel.Level) {
+	if log != nil {
+		level, why := ChooseLevel(limit)
+		log.Info("jitgemm: chose a level", "limit", limit, "isa", level, "why", why)
+	}
 }
 
 // ChooseLevel returns the best level that the host can run within a limit, and
