@@ -7,7 +7,7 @@ import (
 	"github.com/jitgemm/jitgemm/internal/engine"
 )
 
-// Config holds the process-wide settings. Each starts from an environment
+// Config holds the process-wide settings. Most start from an environment
 // variable, in which letter case and surrounding spaces don't matter. While a
 // variable can't be read, every call fails with an error that names it.
 //
@@ -25,6 +25,10 @@ type Config struct {
 	Logger *slog.Logger
 	// PerfMap names new kernels for Linux perf, in /tmp/perf-PID.map: JITGEMM_PERFMAP=1.
 	PerfMap bool
+	// ProfileLabels gives the threads of each product the pprof label "jitgemm",
+	// which names its plan. That replaces the calling goroutine's own labels, and
+	// leaves it with none; pprof.SetGoroutineLabels puts them back. It has no variable.
+	ProfileLabels bool
 }
 
 // CurrentConfig returns the settings in force. If a variable can't be read, it
@@ -34,8 +38,8 @@ func CurrentConfig() (Config, error) {
 	return Config(c), err
 }
 
-// Configure replaces all the settings, so start from CurrentConfig. Plans that
-// exist keep their level and threads.
+// Configure replaces all the settings, so start from CurrentConfig. Plans and
+// weights that exist keep their level, threads and labels.
 func Configure(c Config) error { return engine.Configure(engine.Config(c)) }
 
 // Stats describes the cache of plans and kernels since the process began.

@@ -9,6 +9,9 @@ import (
 // Run computes the product on at most the given threads, where 0 follows
 // GOMAXPROCS. Of args it reads Alpha, Beta and Operands.
 func (s *Schedule) Run(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
+	if s.labels.wear() {
+		defer shedLabels()
+	}
 	switch s.Strategy {
 	case kernel.Direct:
 		s.direct.call(a, b, c, args)

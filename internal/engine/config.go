@@ -23,6 +23,8 @@ type Config struct {
 	CacheBytes int64
 	Logger     *slog.Logger
 	PerfMap    bool
+
+	ProfileLabels bool
 }
 
 const defaultCacheBytes = 32 << 20
@@ -62,6 +64,10 @@ func install(c Config, err error) {
 	s, share := &state{Config: c, err: err}, c.CacheBytes/3
 	if old := current.Load(); old != nil {
 		s.calls, s.schedules, s.kernels = old.calls, old.schedules, old.kernels
+		if c.ProfileLabels != old.ProfileLabels { // they are part of a schedule
+			s.calls.Resize(0)
+			s.schedules.Resize(0)
+		}
 		s.calls.Resize(share)
 		s.schedules.Resize(share)
 		s.kernels.Resize(share)

@@ -13,7 +13,7 @@ func (s *Schedule) Describe(threads int) string {
 	if threads == 0 {
 		threads = runtime.GOMAXPROCS(0)
 	}
-	text := fmt.Sprintf("%s: %v %v", s.Problem.String(), s.Machine.Level, s.Strategy)
+	text := s.name()
 	if s.Strategy != kernel.Scale {
 		m, n, turned := s.M, s.N, ""
 		if s.Turns() {
@@ -25,6 +25,10 @@ func (s *Schedule) Describe(threads int) string {
 		text += fmt.Sprintf(", K in %d segments", n)
 	}
 	return text + fmt.Sprintf(", threads %d", min(threads, s.MaxThreads))
+}
+
+func (s *Schedule) name() string {
+	return fmt.Sprintf("%s: %v %v", s.Problem.String(), s.Machine.Level, s.Strategy)
 }
 
 // Explain plans r for any machine without generating code, and returns the

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -17,6 +18,7 @@ type Packed struct {
 	data    unsafe.Pointer
 	sums    []int32 // of its columns, for the zero points of an 8-bit A
 
+	labels   labels
 	families atomic.Pointer[family] // a list, to which only adding is locked
 	adding   sync.Mutex
 	// fallback is B in the portable level's layout, for when no more code can be generated.
@@ -49,6 +51,9 @@ func Pack(r Request, b kernel.Operand) (*Packed, error) {
 	if arith.Acc == kernel.I32 && r.K > 0 {
 		p.sums = make([]int32, r.N)
 		sumColumns(p.sums, r.B, b, r.K)
+	}
+	if currentState().ProfileLabels {
+		p.labels = newLabels(fmt.Sprintf("%v weights %d×%d: %v", r.B.Type, r.K, r.N, m.Level))
 	}
 	p.fallback = sync.OnceValues(p.repackForPortable)
 	return p, nil
@@ -92,6 +97,7 @@ func (p *Packed) Run(problem *kernel.Problem, threads int, a, c unsafe.Pointer, 
 	if r.Epilogue.HasZeroPoints() {
 		operands[kernel.SumsOfB] = kernel.Operand{Data: unsafe.Pointer(unsafe.SliceData(p.sums)), Stride: kernel.I32.Size()}
 	}
+	s.labels = p.labels
 	s.Run(threads, a, p.data, c, &kernel.Args{Operands: operands})
 	return nil
 }

@@ -71,6 +71,7 @@ func (j *job) segment(n int) kernel.Operand {
 // Do computes one task.
 func (j *job) Do(task int) {
 	s, split := &j.schedule, j.split
+	s.labels.wear() // a worker sheds them when it leaves the job
 	segment := task / (split.Down * split.Across)
 	b := box{i: task / split.Across % split.Down * split.Rows, j: task % split.Across * split.Cols, k: segment * s.Segment}
 	b.m, b.n, b.depth = min(split.Rows, s.M-b.i), min(split.Cols, s.N-b.j), min(s.Segment, s.K-b.k)

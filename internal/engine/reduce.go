@@ -206,7 +206,7 @@ func (h *chain) run(threads int, t *terms, first, last int, c unsafe.Pointer) {
 	for i, s := first, h.first; i < last; i, s = i+args.Count, h.rest {
 		if s.Kernel.Batch == kernel.Reduce {
 			args.Count = min(h.group, last-i)
-			s.direct.call(unsafe.Pointer(&t.as[i]), unsafe.Pointer(&t.bs[i]), c, &args)
+			s.Run(1, unsafe.Pointer(&t.as[i]), unsafe.Pointer(&t.bs[i]), c, &args)
 		} else {
 			args.Count = 1
 			s.Run(threads, unsafe.Add(t.as[i].Data, t.offsetA), unsafe.Add(t.bs[i].Data, t.offsetB), c, &args)

@@ -79,6 +79,9 @@ func (s *Schedule) build(r *Request) error {
 		*s = Schedule{}
 		return s.build(&portable)
 	}
+	if state.ProfileLabels {
+		s.label()
+	}
 	if state.Logger != nil && err == nil {
 		state.Logger.Info("jitgemm: chose a schedule", "plan", s.Describe(state.Threads), "shared", r.shared)
 	}

@@ -13,6 +13,7 @@ type Schedule struct {
 	// Entry is the address of the code, if one execmem.Call does everything.
 	Entry  uintptr
 	direct *Kernel
+	labels labels
 
 	Request
 	kernel.Blocking

@@ -5,7 +5,9 @@
 package workers
 
 import (
+	"context"
 	"runtime"
+	"runtime/pprof"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -126,6 +128,8 @@ func invite(r *run) {
 func worker() {
 	queue, idle := invitations(), time.NewTimer(idleTime)
 	for {
+		// Profile labels come from the goroutine that started this one, or from a job.
+		pprof.SetGoroutineLabels(context.Background())
 		spinUntil(func() bool { return len(queue) > 0 })
 		idle.Reset(idleTime)
 		select {
