@@ -50,7 +50,8 @@ func newPagedChunk(size int) (*chunk, error) {
 // own returns a chunk that unmaps text once it is unreachable.
 func own(text, alias []byte) *chunk {
 	c := &chunk{text: text, alias: alias}
-	runtime.AddCleanup(c, unmap, text)
+	countChunk()
+	runtime.AddCleanup(c, releaseChunk, text)
 	return c
 }
 

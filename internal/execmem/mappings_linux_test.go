@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 	"testing"
@@ -65,6 +66,20 @@ func TestChunksAreReleased(t *testing.T) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	expectConstant(t, kept, 50)
+}
+
+func TestDeadChunksAreReleasedThoughTheHeapIsIdle(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	code := storeConstant(1, chunkBytes)
+	for range fewChunks + 1 {
+		install(t, code)
+	}
+	for tries := 0; mappings(t)["r-xs"] > fewChunks/2; tries++ {
+		if tries == 1000 {
+			t.Fatalf("unreachable chunks are still mapped: %v", mappings(t))
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // inChild reports whether this is a process of the test's own, which it may
