@@ -60,7 +60,7 @@ func (impl Implementation) Ztrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Ztrsm is Trsm for gonum.
 func (impl Implementation) Ztrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex128, a []complex128, lda int, b []complex128, ldb int) {
-	if fewTrmm(s, m, n) && invertible[float64](d, sizeOn(s, m, n), a, lda) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+	if fewTrmm(s, m, n) && (d == blas.Unit || invertible[float64](sizeOn(s, m, n), a, lda)) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
 		impl.Implementation.Ztrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
 	}
 }

@@ -60,7 +60,7 @@ func (impl Implementation) Ctrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Ctrsm is Trsm for gonum.
 func (impl Implementation) Ctrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha complex64, a []complex64, lda int, b []complex64, ldb int) {
-	if fewTrmm(s, m, n) && invertible[float32](d, sizeOn(s, m, n), a, lda) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+	if fewTrmm(s, m, n) && (d == blas.Unit || invertible[float32](sizeOn(s, m, n), a, lda)) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
 		impl.Implementation.Ctrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
 	}
 }

@@ -24,9 +24,13 @@ func fewGemm(m, n, k int) bool { return m*n*k < 24 || m*n*k < 128 && min(m, n) =
 func fewSymm(s blas.Side, m, n int) bool { return m*n*sizeOn(s, m, n) < 400 }
 
 // fewSyrk takes the products in the update: 1, or 2 for rank 2k. With a
-// transpose, gonum is as quick as memory allows for the first two steps of k.
+// transpose, gonum pays dearly for short rows, but is as quick as memory allows
+// for the first two steps of k.
 func fewSyrk(t blas.Transpose, n, k, products int, isComplex bool) bool {
 	if t != blas.NoTrans {
+		if min(n, k) >= 6 && n <= foldedSize {
+			return false
+		}
 		k -= 2
 	}
 	if isComplex {
@@ -39,7 +43,7 @@ func fewSyrk(t blas.Transpose, n, k, products int, isComplex bool) bool {
 // and for each element of B with one on the right.
 func fewTrmm(s blas.Side, m, n int) bool {
 	if s == blas.Left {
-		return m <= 6 || m*m*(n+40) < 3600
+		return m <= 6 || m*m*(n+40) < 2400
 	}
 	return m*n < 96 || m <= 2 && fewTrmv(n, 1)
 }

@@ -22,7 +22,7 @@ func (impl Implementation) Ssyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha
 	few := fewSyrk(t, n, k, 1, false)
 	if few {
 		impl.Implementation.Ssyrk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
-		if !spoiled(ul, t, n, beta, c, ldc) {
+		if !readsC(ul, t, beta) || !hasNaN(n, c, ldc) {
 			return
 		}
 	}
@@ -47,7 +47,7 @@ func (impl Implementation) Strmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Strsm is Trsm for gonum.
 func (impl Implementation) Strsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float32, a []float32, lda int, b []float32, ldb int) {
-	if fewTrmm(s, m, n) && invertible[float32](d, sizeOn(s, m, n), a, lda) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+	if fewTrmm(s, m, n) && (d == blas.Unit || invertible[float32](sizeOn(s, m, n), a, lda)) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
 		impl.Implementation.Strsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
 	}
 }

@@ -22,7 +22,7 @@ func (impl Implementation) Dsyrk(ul blas.Uplo, t blas.Transpose, n, k int, alpha
 	few := fewSyrk(t, n, k, 1, false)
 	if few {
 		impl.Implementation.Dsyrk(ul, t, n, k, alpha, a, lda, beta, c, ldc)
-		if !spoiled(ul, t, n, beta, c, ldc) {
+		if !readsC(ul, t, beta) || !hasNaN(n, c, ldc) {
 			return
 		}
 	}
@@ -47,7 +47,7 @@ func (impl Implementation) Dtrmm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Dtrsm is Trsm for gonum.
 func (impl Implementation) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d blas.Diag, m, n int, alpha float64, a []float64, lda int, b []float64, ldb int) {
-	if fewTrmm(s, m, n) && invertible[float64](d, sizeOn(s, m, n), a, lda) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
+	if fewTrmm(s, m, n) && (d == blas.Unit || invertible[float64](sizeOn(s, m, n), a, lda)) || refused(Trsm(rowMajor, s, ul, tA, d, m, n, alpha, a, lda, b, ldb)) {
 		impl.Implementation.Dtrsm(s, ul, tA, d, m, n, alpha, a, lda, b, ldb)
 	}
 }

@@ -1,7 +1,6 @@
 package jitblas
 
 import (
-	"math"
 	"unsafe"
 
 	"gonum.org/v1/gonum/blas"
@@ -25,15 +24,16 @@ func clipped[T float](tA blas.Transpose, n int, y []T, incY int) []T {
 	return y
 }
 
-// spoiled reports whether the real syrk, which has just run, may have left a NaN
-// that it made of C's old contents. In one case it multiplies them by a beta of 0.
-func spoiled[T float](ul blas.Uplo, t blas.Transpose, n int, beta T, c []T, ldc int) bool {
-	if ul != blas.Lower || t == blas.NoTrans || beta != 0 {
-		return false
-	}
+// readsC reports whether the real syrk multiplies C by a beta of 0.
+func readsC[T float](ul blas.Uplo, t blas.Transpose, beta T) bool {
+	return ul == blas.Lower && t != blas.NoTrans && beta == 0
+}
+
+// hasNaN looks in the lower triangle of an n×n matrix.
+func hasNaN[T float](n int, c []T, ldc int) bool {
 	for i := range n {
-		for _, x := range c[i*ldc : i*ldc+i+1] {
-			if math.IsNaN(float64(x)) {
+		for _, x := range c[i*ldc:][:i+1] {
+			if x != x { // math.IsNaN would convert a float32, at several times the cost
 				return true
 			}
 		}
@@ -41,22 +41,15 @@ func spoiled[T float](ul blas.Uplo, t blas.Transpose, n int, beta T, c []T, ldc 
 	return false
 }
 
-// invertible reports whether trsm can multiply by the reciprocals of an n×n
-// matrix's diagonal, and neither overflow nor lose digits. R is the type of an
-// element's parts. The arguments have not been checked.
-func invertible[R float, T jitgemm.Scalar](d blas.Diag, n int, a []T, lda int) bool {
-	const least, most = 0x1p-200, 0x1p200 // for the square of an element
-	if d != blas.NonUnit || lda < 1 {
-		return true
-	}
-	for i := 0; n > 0 && uint(i) < uint(len(a)); i, n = i+lda+1, n-1 {
-		re, im := float64(*(*R)(unsafe.Pointer(&a[i]))), 0.0
-		if unsafe.Sizeof(a[i]) > unsafe.Sizeof(R(0)) {
-			im = float64((*[2]R)(unsafe.Pointer(&a[i]))[1])
-		}
-		if square := re*re + im*im; square < least || square > most {
+// invertible reports whether trsm can surely multiply by the reciprocals of an
+// n×n matrix's diagonal without overflow. It goes by the real parts, of type R,
+// and is short enough to be inlined. The arguments have not been checked.
+func invertible[R float, T jitgemm.Scalar](n int, a []T, lda int) bool {
+	for i := uint(0); n > 0 && i < uint(len(a)); i += uint(lda) + 1 {
+		if x := *(*R)(unsafe.Pointer(&a[i])); x*x < 0x1p-120 || x*x > 0x1p120 || lda < 0 {
 			return false
 		}
+		n--
 	}
 	return true
 }
