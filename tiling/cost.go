@@ -14,7 +14,7 @@ func (m *model) sumsCost(sums, rows, units, steps int) int {
 	}
 	// The end of a tile with too few sums overlaps the start of the next.
 	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
-	if m.inPlace && !m.stripStays(units) {
+	if m.inPlace && m.M > 2 && !m.stripStays(units) { // a row or two read each strip just once
 		perLine := lineCost
 		if fit := linesInL1(m.LDB); m.K > fit {
 			perLine = max(perLine, oneSetLineCost*setWays/fit)
