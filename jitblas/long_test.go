@@ -133,6 +133,65 @@ func TestLongSymm(t *testing.T) {
 	})
 }
 
+// The updates take several chunks of k, and threads where there are any.
+func TestLongUpdate(t *testing.T) {
+	const n, k = 150, 1100
+	lengths := [3]int{n * k, n * k, n * n}
+	matchGonum(t, "Ssyrk", lengths, func(b everyBLAS, a, _, c []float32) {
+		b.Ssyrk(blas.Upper, blas.Trans, n, k, 2, a, n, 3, c, n)
+	})
+	matchGonum(t, "Dsyr2k", lengths, func(b everyBLAS, a, x, c []float64) {
+		b.Dsyr2k(blas.Lower, blas.NoTrans, n, k, -1, a, k, x, k, 0, c, n)
+	})
+	matchGonum(t, "Zherk", lengths, func(b everyBLAS, a, _, c []complex128) {
+		b.Zherk(blas.Lower, blas.ConjTrans, n, k, 1, a, n, 2, c, n)
+	})
+}
+
+// A call that is repeated gets a kept schedule, and then code of its own. Calls
+// that differ in one flag must not be taken for each other.
+func TestHotCalls(t *testing.T) {
+	if testing.Short() {
+		t.Skip("too long for an emulator")
+	}
+	const n, rounds = 24, 3000
+	const lower, upper, plain, turned = blas.Lower, blas.Upper, blas.NoTrans, blas.ConjTrans
+	random := rand.New(rand.NewPCG(2, 2))
+	data := make([]complex64, 3*n*n)
+	for i := range data {
+		data[i] = complex(random.Float32(), random.Float32())
+	}
+	a, x, initial, c := data[:n*n], data[n*n:2*n*n], data[2*n*n:], make([]complex64, n*n)
+	for _, order := range []jitgemm.Order{jitgemm.RowMajor, jitgemm.ColMajor} {
+		calls := []func() error{
+			func() error { return jitblas.Gemv(order, blas.Trans, n, n, 2, a, n, x, 1, 0, c, 1) },
+			func() error { return jitblas.Gemv(order, turned, n, n, 2, a, n, x, 1, 0, c, 1) },
+			func() error { return jitblas.Hemv(order, lower, n, 1, a, n, x, 1, 2, c, 1) },
+			func() error { return jitblas.Symv(order, lower, n, 1, a, n, x, 1, 2, c, 1) },
+			func() error { return jitblas.Ger(order, n, n, 1i, a, 2, x, 1, c, n) },
+			func() error { return jitblas.Gerc(order, n, n, 1i, a, 2, x, 1, c, n) },
+			func() error { return jitblas.Herk(order, lower, plain, n, 3, 1, a, n, 1, c, n) },
+			func() error { return jitblas.Syrk(order, upper, plain, n, 3, 1, a, n, 1, c, n) },
+			func() error { return jitblas.Trmm(order, blas.Left, upper, plain, blas.Unit, n, n, 1, a, n, c, n) },
+			func() error { return jitblas.Trsm(order, blas.Left, upper, plain, blas.Unit, n, n, 1, a, n, c, n) },
+		}
+		first := make([][]complex64, len(calls))
+		for round := range rounds {
+			for i, call := range calls {
+				copy(c, initial)
+				if err := call(); err != nil {
+					t.Fatal(err)
+				}
+				if round == 0 {
+					first[i] = slices.Clone(c)
+				} else if !slices.Equal(c, first[i]) {
+					t.Fatalf("%v, call %d: round %d differs from the first", order, i, round)
+				}
+			}
+		}
+	}
+}
+
 // However small the call, the adapter must not overflow where a division wouldn't.
 func TestSmallTrsmDivides(t *testing.T) {
 	const d, s = 0x1p-1070, 0x1p-140

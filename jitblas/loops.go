@@ -30,7 +30,7 @@ func beside(shape kernel.Triangle, n, i int) (first, last int) {
 	return i + 1, n
 }
 
-// mirror writes out an n×n symmetric matrix in full.
+// mirror writes out an n×n symmetric matrix in full, in the layout that it has.
 func mirror(n int, dst engine.View, a square) {
 	if a.Layout == kernel.ByColumn {
 		a, dst = a.transposed(), dst.T()
@@ -47,7 +47,6 @@ func mirror(n int, dst engine.View, a square) {
 	}
 }
 
-// mirrorReal takes a ByRow a. It need not know the layout of dst, which is its own transpose.
 func mirrorReal[T float](n int, dst engine.View, a square) {
 	for i := range n {
 		first, last := beside(a.Triangle, n, i)
@@ -69,28 +68,25 @@ func spreadReal[T float](row []T, column unsafe.Pointer, offset, stride int, src
 }
 
 func mirrorComplex[T float](n int, dst engine.View, a square) {
-	along, across := T(1), mirrorSign[T](a.Triangle)
-	if dst.Layout == kernel.ByColumn {
-		along, across = across, along
-	}
+	sign := mirrorSign[T](a.Triangle)
 	for i := range n {
 		first, last := beside(a.Triangle, n, i)
 		src, row := line[[2]T](a.View, i, n), line[[2]T](dst, i, n)
 		if row[i] = src[i]; a.Has(kernel.Hermitian) {
 			row[i][1] = 0
 		}
-		spreadComplex(row[first:last], unsafe.Pointer(&line[[2]T](dst, 0, n)[i]), first*dst.Stride, dst.Stride, src[first:last], along, across)
+		spreadComplex(row[first:last], unsafe.Pointer(&line[[2]T](dst, 0, n)[i]), first*dst.Stride, dst.Stride, src[first:last], sign)
 	}
 }
 
-// spreadComplex is spreadReal with a sign for the imaginary parts in each copy.
+// spreadComplex is spreadReal with a sign for the imaginary parts in the column.
 //
 //go:noinline
-func spreadComplex[T float](row [][2]T, column unsafe.Pointer, offset, stride int, src [][2]T, along, across T) {
+func spreadComplex[T float](row [][2]T, column unsafe.Pointer, offset, stride int, src [][2]T, sign T) {
 	row = row[:len(src)]
 	for j := range src {
 		re, im, image := src[j][0], src[j][1], (*[2]T)(unsafe.Add(column, offset))
-		row[j][0], row[j][1], image[0], image[1] = re, im*along, re, im*across
+		row[j][0], row[j][1], image[0], image[1] = re, im, re, im*sign
 		offset += stride
 	}
 }
