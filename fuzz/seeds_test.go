@@ -18,17 +18,19 @@ var landmarks = []recipe{
 	{m: 5, n: 0, k: 3},
 	{m: 7, n: 19, k: 0}, // scale
 	{m: 1, n: 1, k: 1},
-	{m: 23, n: 23, k: 23},                // direct
-	{m: 5, n: 9, k: 250},                 // direct, with a loop over K
-	{m: 1, n: 9, k: 131, flags: transB},  // dot
-	{m: 150, n: 1, k: 99},                // dot, on threads
-	{m: 2, n: 1, k: 4133, flags: transB}, // dot, in chunks
-	{m: 2, n: 211, k: 70},                // streamed
-	{m: 1, n: 35, k: 1031},               // streamed, in chunks
-	{m: 37, n: 83, k: 29},                // blocked
-	{m: 33, n: 17, k: 1027},              // blocked, in chunks
-	{m: 1, n: 2, k: 8301, flags: transB}, // dot, with K split
-	{m: 3, n: 5, k: 8197, flags: transA}, // K split
+	{m: 23, n: 23, k: 23},                 // direct
+	{m: 5, n: 9, k: 250},                  // direct, with a loop over K
+	{m: 1, n: 9, k: 131, flags: transB},   // dot
+	{m: 150, n: 1, k: 99},                 // dot, on threads
+	{m: 2, n: 1, k: 4133, flags: transB},  // dot, in chunks
+	{m: 2, n: 211, k: 70},                 // streamed
+	{m: 1, n: 35, k: 1031},                // streamed, in chunks
+	{m: 1, n: 523, k: 43},                 // streamed, several steps in a call
+	{m: 13, n: 210, k: 47, flags: transB}, // turned
+	{m: 37, n: 83, k: 29},                 // blocked
+	{m: 49, n: 17, k: 1027},               // blocked, in chunks
+	{m: 1, n: 2, k: 8301, flags: transB},  // dot, with K split
+	{m: 3, n: 5, k: 8197, flags: transA},  // K split
 }
 
 // widestEdge is the most columns that the edge seeds have: one more than four

@@ -25,7 +25,6 @@ func (g *generator) dot(t *tile, b *matrix) {
 				if n == int(g.spec.Unroll) {
 					way = step % len(ways)
 				}
-				d.prefetch(step)
 				d.multiply(ways[way], g.depth())
 				g.step(d.a.stream, d.b.stream)
 			}

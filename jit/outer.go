@@ -135,7 +135,7 @@ func (o *outerLoop) perVector() int { return min(maxByLane, int(o.spec.Width)/o.
 func (o *outerLoop) steps(n int) {
 	factors := make([]kernel.Factor, len(o.t.sums))
 	for step := range n {
-		o.prefetch(step)
+		o.prefetch()
 		for part := range o.parts {
 			if o.holdB {
 				for v, reg := range o.bRegs {

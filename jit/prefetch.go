@@ -6,9 +6,8 @@ import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // How far ahead to prefetch where the distance is not an argument (measured on an AMD Zen 3).
 const (
-	panelAhead = 512 // bytes along a panel of B
-	copyAhead  = 8   // lines of a copy's source
-	itemsAhead = 2   // products of a batch
+	copyAhead  = 8 // lines of a copy's source
+	itemsAhead = 2 // products of a batch
 )
 
 // prefetchBytes asks for the lines that the n bytes at an address end on. The
@@ -36,13 +35,13 @@ func (o *outerLoop) startPrefetch() {
 	if o.spec.Prefetch&kernel.NextA != 0 {
 		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
 	}
-	if o.spec.Prefetch&kernel.NextB != 0 && o.spec.B.Layout == kernel.ByRow {
+	if o.spec.Prefetch&kernel.NextB != 0 {
 		o.aheadB = o.inRegister(wordAt(arg(argAheadB)))
 	}
 }
 
-// prefetch emits the prefetches of one step of a turn of the K loop.
-func (o *outerLoop) prefetch(step int) {
+// prefetch emits the prefetches of one step of K.
+func (o *outerLoop) prefetch() {
 	further := func(s *stream, by kernel.Reg) kernel.Mem {
 		at := s.at(0)
 		at.Index, at.Scale = by, 1
@@ -51,18 +50,10 @@ func (o *outerLoop) prefetch(step int) {
 	if o.spec.Prefetch&kernel.NextA != 0 {
 		o.prefetchBytes(further(o.a, o.aheadA), o.t.rows*o.spec.A.Type.Size())
 	}
-	switch {
-	case o.spec.Prefetch&kernel.NextB == 0:
-	case o.spec.B.Layout == kernel.ByRow:
+	if o.spec.Prefetch&kernel.NextB != 0 {
 		o.prefetchBytes(further(o.b, o.aheadB), o.t.cols*o.spec.B.Type.Size())
-	case step*o.b.along.n%kernel.CacheLine == 0:
-		for panel := range ceilDiv(o.t.cols*o.parts, o.panel) {
-			o.prefetchBytes(o.b.at(panel).Add(panelAhead), o.b.along.n)
-		}
 	}
 }
-
-func (d *dotLoop) prefetch(step int) {}
 
 // prefetch asks for the source of a tile some lines further on: a block's lines
 // are too short, and too many, for the hardware to learn them.

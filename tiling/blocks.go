@@ -34,6 +34,9 @@ func (m *model) bound(b *kernel.Blocking) {
 		b.MC = even(min(b.MB, m.M), min(b.MC+b.Rows-1, tiles*b.Rows), b.Rows)
 		b.NC = multiple(min(b.NC+b.Cols-1, tiles*b.Rows/b.MC*b.Cols), b.Cols)
 	}
+	if m.byVector(b) {
+		b.Repeat = tiles / (ceilDiv(b.MC, b.Rows) * ceilDiv(min(b.NC, m.N), b.Cols)) // such a step is over too soon to be worth a call
+	}
 	if m.K <= bakedDepth && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
 		b.BakedUnroll = m.bakedUnroll(b)
 	}

@@ -51,7 +51,11 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 		b.KC = max(b.KC, shortDepth) // a whole tile of the copy
 	}
 	m.fromL2 = !small
-	m.chooseTile(b, 1)
+	if m.byVector(b) {
+		b.Rows, b.Cols, b.Kernel.Unroll = m.M, vectorUnits*m.lanes, vectorDepth
+	} else {
+		m.chooseTile(b, 1)
+	}
 	b.Kernel.RowsFirst = small
 	m.prefetchStreams(b, small)
 	b.MC, b.NC = m.M, m.N
@@ -65,6 +69,11 @@ func (m *model) streamedDepth() int {
 		return vectorDepth
 	}
 	return min(shortDepth, linesInL1(m.LDB))
+}
+
+// byVector reports whether a row or two of C take B in the shortest steps of K.
+func (m *model) byVector(b *kernel.Blocking) bool {
+	return b.KC == vectorDepth && b.KC < m.K && m.M <= 2 && !m.portable()
 }
 
 // prefetchStreams has the kernels ask for what they will stream in from beyond L2.

@@ -52,8 +52,7 @@ func (m *model) height(units int, b *kernel.Blocking) int {
 		if m.Turned && rows*units+m.turnVectors(rows) > m.machine.Vectors {
 			continue
 		}
-		// In the Dot form both operands have a pointer for every few lines.
-		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= maxRows-3) {
+		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= m.dotLines()) {
 			return rows
 		}
 	}

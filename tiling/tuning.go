@@ -92,5 +92,6 @@ const (
 	streamAhead, shortRowBytes = 128, 512
 	// A streamed B is read shortDepth rows at a time by a few rows of C, and
 	// vectorDepth by one or two, whose sums cost little to carry (measured).
-	shortDepth, vectorDepth = 32, 8
+	// Their tile is vectorUnits wide, so that all the rows advance together.
+	shortDepth, vectorDepth, vectorUnits = 32, 8, 4
 )

@@ -83,6 +83,7 @@ func (s *Schedule) runTask(o *operands, task box, segment kernel.Operand) {
 // pass is one step of K over a block of C. Its matrices start at the block's corner.
 type pass struct {
 	box
+	repeat            int // steps taken in one call
 	phase             phase
 	a, b, out         kernel.Operand
 	unpacked          kernel.Operand // B, while the first row of tiles has yet to pack it
@@ -105,9 +106,12 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 		s.enter(&p, o, toC)
 		s.runTilesOf(&p, o)
 	}
-	for end := block.k + block.depth; p.k < end; p.k += s.KC {
-		p.depth = min(s.KC, end-p.k)
+	for end := block.k + block.depth; p.k < end; p.k += p.repeat * s.KC {
+		p.depth, p.repeat = min(s.KC, end-p.k), 1
 		s.enter(&p, o, s.phaseAt(p.k))
+		if s.Repeat > 1 && p.phase == toCarry|partial {
+			p.repeat = min(s.Repeat, (min(roundUp(p.k, s.Chunk), end)-p.k-1)/s.KC) // all but the chunk's last
+		}
 
 		p.a = kernel.Operand{Data: o.a, Stride: s.LDA}.At(s.A, p.i, p.k, 0)
 		if s.PackA {
@@ -152,6 +156,7 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
 		K: s.padded(p.depth), LDA: p.a.Stride, LDC: p.out.Stride,
 		AheadA: p.a.Stride * s.KC, AheadB: s.AheadB,
+		Count: p.repeat, StepA: s.A.Offset(0, s.KC, s.LDA, 0), StepB: s.KC * s.LDB,
 	}
 	call := func(k *Kernel, i, j int) {
 		a, b := p.a.Data, p.b

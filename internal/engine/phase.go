@@ -24,10 +24,10 @@ func (s *Schedule) phaseAt(k int) phase {
 	if s.K <= s.KC && !s.Indirect { // the only step; most products have just one
 		return toC | s.tail()
 	}
-	next := k + s.KC
-	p, first := toC, k%s.Segment < s.Chunk
+	next, within := k+s.KC, s.Chunk-1 // a chunk is a power of two
+	p, first := toC, k < s.Chunk || s.Segment < s.K && k%s.Segment < s.Chunk
 	switch {
-	case next < s.K && next%s.Chunk != 0:
+	case next < s.K && next&within != 0:
 		p = toCarry
 	case !s.Indirect && !first:
 		p = addToC
@@ -39,7 +39,7 @@ func (s *Schedule) phaseAt(k int) phase {
 	default:
 		p = addToSums
 	}
-	if k%s.Chunk != 0 {
+	if k&within != 0 {
 		p |= partial
 	}
 	if next >= s.K {

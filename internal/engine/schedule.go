@@ -153,6 +153,9 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 	case sumsToC:
 		spec.Sums = true
 	}
+	if s.Repeat > 1 && p == toCarry|partial {
+		spec.Batch = kernel.Strided
+	}
 	if s.BakedUnroll > 0 && !s.shared {
 		lda, ldb := s.strides()
 		spec.K, spec.Unroll = int32(s.padded(s.K)), s.BakedUnroll

@@ -103,6 +103,8 @@ type Blocking struct {
 	Rows, Cols         int // of a whole tile
 	MB, NB, MC, NC, KC int
 	PackA, PackB       bool
+	// Repeat, if above 1, is how many steps within a chunk one call may take.
+	Repeat int
 	// FillB says that the first row of tiles packs B, as it multiplies by it.
 	FillB  bool
 	AheadB int // see Args

@@ -78,8 +78,8 @@ type Prefetch uint8
 
 // What can be prefetched.
 const (
-	NextA    Prefetch = 1 << iota // what the tile below will read
-	NextB                         // what a tile to the right will read
+	NextA    Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
+	NextB                         // a ByRow B at Args.AheadB
 	TileOfC                       // before the K loop that leads to it
 	NextItem                      // the operands of the next product in a batch
 )

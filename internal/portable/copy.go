@@ -12,14 +12,15 @@ func copyMatrix(spec *kernel.Spec, a, c unsafe.Pointer, args *kernel.Args) {
 	panel := int(spec.Panel)
 	downA, rightA := steps(spec.A, args.LDA, panel)
 	downC, rightC := steps(spec.C, args.LDC, panel)
-	for j, width := 0, 0; j < args.N; j += width {
-		width = min(blockLanes, args.N-j)
+	for j := 0; j < args.N; {
+		width := min(blockLanes, args.N-j)
 		if spec.C.Layout == kernel.Panels {
 			width = min(width, panel-j%panel)
 		}
 		from := strip{vector{unsafe.Add(a, j*rightA), rightA, spec.A.Type}, downA}
 		to := strip{vector{unsafe.Add(c, columnOffset(spec.C, args.LDC, panel, j)), rightC, spec.C.Type}, downC}
 		copyStrip(to, from, args.M, width)
+		j += width
 	}
 }
 
