@@ -67,7 +67,7 @@ func (impl Implementation) Ztrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Zgemv is Gemv for gonum.
 func (impl Implementation) Zgemv(tA blas.Transpose, m, n int, alpha complex128, a []complex128, lda int, x []complex128, incX int, beta complex128, y []complex128, incY int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+	if fewComplexGemv(m, n, incX, incY) || portable() || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
 		impl.Implementation.Zgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
 	}
 }
@@ -81,21 +81,21 @@ func (impl Implementation) Zhemv(ul blas.Uplo, n int, alpha complex128, a []comp
 
 // Zgeru is Ger for gonum.
 func (impl Implementation) Zgeru(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if fewComplexGer(m, n) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || portable() || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Zgeru(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Zgerc is Gerc for gonum.
 func (impl Implementation) Zgerc(m, n int, alpha complex128, x []complex128, incX int, y []complex128, incY int, a []complex128, lda int) {
-	if fewComplexGer(m, n) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || portable() || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Zgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Ztrmv is Trmm on one column.
 func (impl Implementation) Ztrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex128, lda int, x []complex128, incX int) {
-	if fewTrmv(n, incX) || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+	if fewTrmv(n, incX) || portable() || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
 		impl.Implementation.Ztrmv(ul, tA, d, n, a, lda, x, incX)
 	}
 }

@@ -67,7 +67,7 @@ func (impl Implementation) Ctrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Cgemv is Gemv for gonum.
 func (impl Implementation) Cgemv(tA blas.Transpose, m, n int, alpha complex64, a []complex64, lda int, x []complex64, incX int, beta complex64, y []complex64, incY int) {
-	if fewComplexGemv(m, n, incX, incY) || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+	if fewComplexGemv(m, n, incX, incY) || portable() || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
 		impl.Implementation.Cgemv(tA, m, n, alpha, a, lda, x, incX, beta, y, incY)
 	}
 }
@@ -81,21 +81,21 @@ func (impl Implementation) Chemv(ul blas.Uplo, n int, alpha complex64, a []compl
 
 // Cgeru is Ger for gonum.
 func (impl Implementation) Cgeru(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if fewComplexGer(m, n) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || portable() || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Cgeru(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Cgerc is Gerc for gonum.
 func (impl Implementation) Cgerc(m, n int, alpha complex64, x []complex64, incX int, y []complex64, incY int, a []complex64, lda int) {
-	if fewComplexGer(m, n) || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if fewComplexGer(m, n) || portable() || refused(Gerc(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Cgerc(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Ctrmv is Trmm on one column.
 func (impl Implementation) Ctrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []complex64, lda int, x []complex64, incX int) {
-	if fewTrmv(n, incX) || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+	if fewTrmv(n, incX) || portable() || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
 		impl.Implementation.Ctrmv(ul, tA, d, n, a, lda, x, incX)
 	}
 }

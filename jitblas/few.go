@@ -4,6 +4,8 @@ import (
 	"runtime"
 
 	"gonum.org/v1/gonum/blas"
+
+	"github.com/jitgemm/jitgemm/internal/engine"
 )
 
 // This file says which calls have too few multiply-adds to repay finding and
@@ -18,6 +20,14 @@ const (
 	fewTrsv                     = 36
 	fewAxpyBytes, fewDotBytes   = 4608, 3072
 )
+
+// portable reports whether no code is generated. Our loops then lose to gonum's
+// vector routines at any size, on all that is bound by memory.
+func portable() bool {
+	var r engine.Routine
+	r.Begin()
+	return r.Err == nil && r.Portable()
+}
 
 func fewGemm(m, n, k int) bool { return m*n*k < 24 || m*n*k < 128 && min(m, n) == 1 }
 

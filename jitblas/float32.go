@@ -54,7 +54,7 @@ func (impl Implementation) Strsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Sgemv is Gemv for gonum.
 func (impl Implementation) Sgemv(tA blas.Transpose, m, n int, alpha float32, a []float32, lda int, x []float32, incX int, beta float32, y []float32, incY int) {
-	if fewRealGemv(m, n, incX, incY) || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+	if fewRealGemv(m, n, incX, incY) || portable() || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
 		impl.Implementation.Sgemv(tA, m, n, alpha, a, lda, x, incX, beta, clipped(tA, n, y, incY), incY)
 	}
 }
@@ -68,14 +68,14 @@ func (impl Implementation) Ssymv(ul blas.Uplo, n int, alpha float32, a []float32
 
 // Sger is Ger for gonum.
 func (impl Implementation) Sger(m, n int, alpha float32, x []float32, incX int, y []float32, incY int, a []float32, lda int) {
-	if fewRealGer(m, n) && forwards(incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if (fewRealGer(m, n) || portable()) && forwards(incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Sger(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Strmv is Trmm on one column.
 func (impl Implementation) Strmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float32, lda int, x []float32, incX int) {
-	if fewTrmv(n, incX) || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+	if fewTrmv(n, incX) || portable() || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
 		impl.Implementation.Strmv(ul, tA, d, n, a, lda, x, incX)
 	}
 }

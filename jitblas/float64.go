@@ -54,7 +54,7 @@ func (impl Implementation) Dtrsm(s blas.Side, ul blas.Uplo, tA blas.Transpose, d
 
 // Dgemv is Gemv for gonum.
 func (impl Implementation) Dgemv(tA blas.Transpose, m, n int, alpha float64, a []float64, lda int, x []float64, incX int, beta float64, y []float64, incY int) {
-	if fewRealGemv(m, n, incX, incY) || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
+	if fewRealGemv(m, n, incX, incY) || portable() || refused(Gemv(rowMajor, tA, m, n, alpha, a, lda, x, incX, beta, y, incY)) {
 		impl.Implementation.Dgemv(tA, m, n, alpha, a, lda, x, incX, beta, clipped(tA, n, y, incY), incY)
 	}
 }
@@ -68,14 +68,14 @@ func (impl Implementation) Dsymv(ul blas.Uplo, n int, alpha float64, a []float64
 
 // Dger is Ger for gonum.
 func (impl Implementation) Dger(m, n int, alpha float64, x []float64, incX int, y []float64, incY int, a []float64, lda int) {
-	if fewRealGer(m, n) && forwards(incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
+	if (fewRealGer(m, n) || portable()) && forwards(incX, incY) || refused(Ger(rowMajor, m, n, alpha, x, incX, y, incY, a, lda)) {
 		impl.Implementation.Dger(m, n, alpha, x, incX, y, incY, a, lda)
 	}
 }
 
 // Dtrmv is Trmm on one column.
 func (impl Implementation) Dtrmv(ul blas.Uplo, tA blas.Transpose, d blas.Diag, n int, a []float64, lda int, x []float64, incX int) {
-	if fewTrmv(n, incX) || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
+	if fewTrmv(n, incX) || portable() || incX < 0 || refused(Trmm(rowMajor, blas.Left, ul, tA, d, n, 1, 1, a, lda, x, incX)) {
 		impl.Implementation.Dtrmv(ul, tA, d, n, a, lda, x, incX)
 	}
 }

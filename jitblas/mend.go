@@ -33,7 +33,7 @@ func readsC[T float](ul blas.Uplo, t blas.Transpose, beta T) bool {
 func hasNaN[T float](n int, c []T, ldc int) bool {
 	for i := range n {
 		for _, x := range c[i*ldc:][:i+1] {
-			if x != x { // math.IsNaN would convert a float32, at several times the cost
+			if x != x { //nolint:gocritic // math.IsNaN would convert a float32, at several times the cost
 				return true
 			}
 		}

@@ -7,10 +7,13 @@ import (
 	"github.com/jitgemm/jitgemm/tiling"
 )
 
+// Portable reports whether the routine runs on plain Go, without generated code.
+func (r *Routine) Portable() bool { return r.machine.Level == kernel.Portable }
+
 // Bulk returns how many of n contiguous elements Axpby and Dot can take: whole
 // turns of their loops, or none on the portable level.
 func (r *Routine) Bulk(t kernel.Type, n int) int {
-	if r.machine.Level == kernel.Portable {
+	if r.Portable() {
 		return 0
 	}
 	return n &^ (tiling.VectorBytes/t.Size() - 1)
