@@ -101,8 +101,8 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 	if s.Epilogue.HasZeroPoints() {
 		s.zeroPoints(&p.steps, o, block, s.space.zeroPoints.in(space))
 	}
-	if s.K == 0 { // only the epilogue has anything to do
-		p.last = p.n
+	for ; s.K == 0 && p.last < p.n; p.firstColumn = p.last { // only the epilogue has anything to do
+		p.last += min(s.NC, p.n-p.last)
 		s.enter(&p, o, toC)
 		s.runTilesOf(&p, o)
 	}
