@@ -57,7 +57,18 @@ func (m *model) cycles() float64 {
 	if m.portable() {
 		multiplies *= portableSlowdown
 	}
-	return max(multiplies/multipliesPerCycle+m.epilogueCycles(), m.bytes()/bytesPerCycle)
+	return max(multiplies/multipliesPerCycle+m.epilogueCycles(), m.traffic()/bytesPerCycle)
+}
+
+// traffic is bytes, and what short lines that lie apart cost beyond their own.
+func (m *model) traffic() float64 {
+	fetch := func(x kernel.Matrix, lines, length, stride int) float64 {
+		if x.Layout != kernel.ByRow {
+			lines, length = length, lines
+		}
+		return float64(lines) * max(float64(length)*float64(x.Type.Size()), float64(min(stride, lonelyBytes)))
+	}
+	return fetch(m.A, m.M, m.K, m.LDA) + fetch(m.B, m.K, m.N, m.LDB) + fetch(m.Output(), m.M, m.N, m.LDC)
 }
 
 // bytes returns the size of the three operands.

@@ -20,6 +20,8 @@ const (
 	overlapSteps = 2
 	// bytesPerCycle is what streams in from the last cache (measured).
 	bytesPerCycle = 12
+	// lonelyBytes stream in while one cache line comes that no prefetcher foresaw.
+	lonelyBytes = 256
 	// portableSlowdown is how much longer compiled Go takes for a multiply-add.
 	portableSlowdown = 3
 	// aliasBytes is the distance at which addresses compete for a set of L1,
