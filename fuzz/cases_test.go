@@ -59,6 +59,23 @@ func TestKnownPitfalls(t *testing.T) {
 	}
 }
 
+// A K short enough to bake in may still take several steps, if the rows of B are
+// long or crowd L1.
+func TestShortKInSeveralSteps(t *testing.T) {
+	type shape = jitgemm.Shape
+	for name, s := range map[string]shape{
+		"one row":      {M: 1, N: 1030, K: 27},
+		"crowded rows": {M: 5, N: 250, K: 20, LDB: 1024},
+	} {
+		t.Run(name, func(t *testing.T) {
+			trial := named(t, "f32").New(oracle.Case{Shape: s, Alpha: 2, Beta: -1})
+			for _, level := range testlevel.Levels(t) {
+				exercise(t, trial, routes(level, 0, 2), [3]int{1, 2, 3})
+			}
+		})
+	}
+}
+
 func TestEmptySumClearsC(t *testing.T) {
 	eachLevel(t, func(t *testing.T, level jitgemm.Level) {
 		c := []float32{7}

@@ -37,7 +37,7 @@ func (m *model) bound(b *kernel.Blocking) {
 	if m.byVector(b) {
 		b.Repeat = tiles / (ceilDiv(b.MC, b.Rows) * ceilDiv(min(b.NC, m.N), b.Cols)) // such a step is over too soon to be worth a call
 	}
-	if m.K <= bakedDepth && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
+	if m.K <= min(bakedDepth, b.KC) && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
 		b.BakedUnroll = m.bakedUnroll(b)
 	}
 }
