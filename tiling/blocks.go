@@ -37,7 +37,8 @@ func (m *model) bound(b *kernel.Blocking) {
 	if m.byVector(b) {
 		b.Repeat = tiles / (ceilDiv(b.MC, b.Rows) * ceilDiv(min(b.NC, m.N), b.Cols)) // such a step is over too soon to be worth a call
 	}
-	if m.K <= min(bakedDepth, b.KC) && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/bakedDepth {
+	// A tile spans K lines of A or B, and if it is turned, a line of C for each column.
+	if m.K <= min(bakedDepth, b.KC) && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/max(bakedDepth, b.Cols) {
 		b.BakedUnroll = m.bakedUnroll(b)
 	}
 }
