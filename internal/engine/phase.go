@@ -24,7 +24,7 @@ func (s *Schedule) phaseAt(k int) phase {
 	if s.K <= s.KC && !s.Indirect { // the only step; most products have just one
 		return toC | s.tail()
 	}
-	next, within := k+s.KC, s.Chunk-1 // a chunk is a power of two
+	next, within := k+min(s.KC, s.K-k), s.Chunk-1 // a chunk is a power of two
 	p, first := toC, k < s.Chunk || s.Segment < s.K && k%s.Segment < s.Chunk
 	switch {
 	case next < s.K && next&within != 0:
@@ -57,7 +57,7 @@ func (s *Schedule) tail() phase {
 
 // phases returns the phases that occur. The first and last two chunks have them all.
 func (s *Schedule) phases() (used [numPhases]bool) {
-	for k := 0; k == 0 || k < s.K; k += s.KC {
+	for k := 0; k == 0 || k < s.K; k += min(s.KC, max(s.K-k, 1)) { // K may be near the largest int
 		if k == 2*s.Chunk {
 			k = max(k, (s.K/s.Chunk-2)*s.Chunk)
 		}
