@@ -16,11 +16,12 @@ func (m *model) bound(b *kernel.Blocking) {
 	if b.KC < min(b.Chunk, m.K) {
 		workspace = m.machine.L2 / 4 // carried sums are visited all the time
 	}
+	// A line of workspace, however short, takes a cache line.
 	if b.PackA {
-		b.MB = even(m.M, workspace/(depth*m.arith.A.Size()), b.Rows)
+		b.MB = even(m.M, workspace/max(depth*m.arith.A.Size(), kernel.CacheLine), b.Rows)
 	}
 	if b.Indirect || m.Epilogue.HasZeroPoints() || b.KC < min(b.Chunk, m.K) {
-		b.MB = even(m.M, min(b.MB, workspace/(accSize*min(b.NC, m.N, 16*b.Cols))), b.Rows)
+		b.MB = even(m.M, min(b.MB, workspace/max(accSize*min(b.NC, m.N, 16*b.Cols), kernel.CacheLine)), b.Rows)
 		b.NB = even(m.N, workspace/(accSize*b.MB), b.Cols)
 	}
 
