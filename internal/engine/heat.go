@@ -18,7 +18,7 @@ func (t *heatTable) add(hash uint64, loss, limit int) bool {
 	count := int(int32(old))
 	if old>>countBits != tag {
 		// A rival wears the holder down slowly, so that one of two hot shapes wins.
-		if count > loss {
+		if count > loss/2 {
 			slot.Store(old - uint64(loss/2))
 			return false
 		}
