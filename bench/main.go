@@ -33,6 +33,7 @@ var commands = []command{
 	{"overhead", "jitblas against gonum's BLAS from size 1 up, in ns a call", runOverhead},
 	{"sweep", "jitgemm alone: sizes much slower than their neighbours", runSweep},
 	{"threads", "jitgemm alone: one thread against several, idle and busy", runThreads},
+	{"pause", "jitgemm alone: the wait to stop the world while products run", runPause},
 	{"plot", "a picture of GFLOP/s against size for every library", runPlot},
 }
 
