@@ -1,10 +1,7 @@
 package fuzz
 
 import (
-	"os"
-	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -12,6 +9,7 @@ import (
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/oracle"
+	"github.com/jitgemm/jitgemm/internal/testchild"
 	"github.com/jitgemm/jitgemm/internal/testlevel"
 )
 
@@ -28,20 +26,11 @@ func exhaust(t *testing.T) {
 }
 
 func TestWeightsOutliveExecutableMemory(t *testing.T) {
-	const child = "JITGEMM_TEST_CHILD"
 	level := slices.Max(testlevel.Levels(t))
 	if testing.Short() || level == jitgemm.Portable {
 		t.Skip("it needs generated code, and a process of its own")
 	}
-	if os.Getenv(child) == "" {
-		command := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
-		command.Env = append(os.Environ(), child+"=1")
-		switch output, err := command.CombinedOutput(); {
-		case len(output) == 0 || strings.Contains(string(output), "--- SKIP"):
-			t.Skipf("%v\n%s", err, output)
-		case err != nil:
-			t.Fatalf("%v\n%s", err, output)
-		}
+	if !testchild.In(t) {
 		return
 	}
 

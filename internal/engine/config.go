@@ -36,6 +36,7 @@ type state struct {
 	calls     *cache.Cache[Signature, Ready]
 	schedules *cache.Cache[Request, Schedule]
 	kernels   *cache.Cache[kernel.Spec, Kernel]
+	dry       dryRun
 }
 
 var (

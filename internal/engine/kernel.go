@@ -20,10 +20,16 @@ import (
 type Kernel struct {
 	code *execmem.Func // nil on the portable level
 	spec kernel.Spec
+	dry  dryRun
 }
+
+// dryRun is for tests: it is told of a kernel's calls, in place of making them.
+type dryRun func(spec *kernel.Spec, m, n, k, count, lda, ldb, ldc int)
 
 func (k *Kernel) call(a, b, c unsafe.Pointer, args *kernel.Args) {
 	switch {
+	case k.code == nil && k.dry != nil:
+		k.dry(&k.spec, args.M, args.N, args.K, args.Count, args.LDA, args.LDB, args.LDC)
 	case k.code == nil:
 		portable.Run(&k.spec, a, b, c, args)
 	case k.spec.Staged:
@@ -64,8 +70,8 @@ func (s *state) sharedKernel(spec *kernel.Spec) (*Kernel, error) {
 }
 
 func (s *state) newKernel(spec *kernel.Spec) (*Kernel, error) {
-	k := &Kernel{spec: *spec}
-	if spec.Level == kernel.Portable {
+	k := &Kernel{spec: *spec, dry: s.dry}
+	if spec.Level == kernel.Portable || s.dry != nil {
 		return k, nil
 	}
 	if refused() {

@@ -67,7 +67,7 @@ func (s *Schedule) compile(state *state) (err error) {
 		}
 		return k
 	})
-	if s.direct != nil && !s.direct.spec.Staged {
+	if s.direct != nil && s.direct.code != nil && !s.direct.spec.Staged {
 		s.Entry = s.direct.code.Entry
 	}
 	return err

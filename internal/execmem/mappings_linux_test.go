@@ -5,15 +5,15 @@ package execmem
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"runtime"
 	"runtime/debug"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/jitgemm/jitgemm/internal/testchild"
 )
 
 // mappings counts this process's mappings of code files by their permissions.
@@ -82,35 +82,6 @@ func TestDeadChunksAreReleasedThoughTheHeapIsIdle(t *testing.T) {
 	}
 }
 
-// inChild reports whether this is a process of the test's own, which it may
-// restrict for good. If not, it runs the test again in one.
-func inChild(t *testing.T) bool {
-	t.Helper()
-	const variable = "EXECMEM_TEST_CHILD"
-	if os.Getenv(variable) != "" {
-		return true
-	}
-	child := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
-	child.Env = append(os.Environ(), variable+"=1")
-	output, err := child.CombinedOutput()
-	switch {
-	case errors.Is(err, syscall.ENOEXEC):
-		t.Skip("an emulator cannot start the test binary again")
-	case strings.Contains(string(output), "--- SKIP"):
-		t.Skipf("%s", output)
-	case err != nil || !strings.Contains(string(output), "--- PASS"):
-		t.Errorf("%v\n%s", err, output)
-	}
-	return false
-}
-
-func denyWriteExecute(t *testing.T) {
-	t.Helper()
-	if err := unix.Prctl(unix.PR_SET_MDWE, unix.PR_MDWE_REFUSE_EXEC_GAIN, 0, 0, 0); err != nil {
-		t.Skipf("no PR_SET_MDWE: %v", err)
-	}
-}
-
 // withoutDescriptors runs f in a process that can open nothing.
 func withoutDescriptors(t *testing.T, f func()) {
 	t.Helper()
@@ -143,14 +114,14 @@ func fillChunks(t *testing.T) []*Func {
 }
 
 func TestUnderMDWE(t *testing.T) {
-	if inChild(t) {
-		denyWriteExecute(t)
+	if testchild.In(t) {
+		testchild.DenyWriteExecute(t)
 		fillChunks(t)
 	}
 }
 
 func TestWithoutDescriptors(t *testing.T) {
-	if !inChild(t) {
+	if !testchild.In(t) {
 		return
 	}
 	var funcs []*Func
@@ -162,10 +133,10 @@ func TestWithoutDescriptors(t *testing.T) {
 }
 
 func TestRefusalIsExplainedAndPasses(t *testing.T) {
-	if !inChild(t) {
+	if !testchild.In(t) {
 		return
 	}
-	denyWriteExecute(t)
+	testchild.DenyWriteExecute(t)
 	withoutDescriptors(t, func() {
 		if err := Available(); !errors.Is(err, unix.EMFILE) || !errors.Is(err, unix.EACCES) {
 			t.Errorf("got %v, want both causes", err)
