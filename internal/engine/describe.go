@@ -28,7 +28,7 @@ func (s *Schedule) Describe(threads int) string {
 }
 
 func (s *Schedule) name() string {
-	return fmt.Sprintf("%s: %v %v", s.Problem.String(), s.Machine.Level, s.Strategy)
+	return fmt.Sprintf("%s: %v %v", s.String(), s.Machine.Level, s.Strategy)
 }
 
 // Explain plans r for any machine without generating code, and returns the

@@ -80,7 +80,7 @@ func extremeSize(random *rand.Rand) int {
 }
 
 func (r *Request) describe() string {
-	return fmt.Sprintf("%s, strides %d %d %d, on %v %+v", r.Problem.String(), r.LDA, r.LDB, r.LDC, r.Machine.Level, r.Machine.Caches)
+	return fmt.Sprintf("%s, strides %d %d %d, on %v %+v", r.String(), r.LDA, r.LDB, r.LDC, r.Machine.Level, r.Machine.Caches)
 }
 
 // brokenRule returns what the block loops count on, and s does not give them.

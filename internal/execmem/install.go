@@ -16,14 +16,14 @@ var (
 	anonymous bool
 
 	probeOnce sync.Once
-	probeErr  error
+	errProbe  error
 )
 
 // Available returns nil if this process can get executable memory, or else the
 // reason why not. It tries once, and its first chunk then serves Install.
 func Available() error {
-	probeOnce.Do(func() { _, probeErr = Install([]byte{0}) })
-	return probeErr
+	probeOnce.Do(func() { _, errProbe = Install([]byte{0}) })
+	return errProbe
 }
 
 // Install copies code to executable memory. It is safe for concurrent use.
