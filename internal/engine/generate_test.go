@@ -10,7 +10,7 @@ import (
 )
 
 // The model mirrors how the generator assigns registers, also on levels that the host lacks.
-func TestEveryPlannedKernelGenerates(t *testing.T) {
+func TestKernelsGenerateForAnyCachesAndSize(t *testing.T) {
 	seen := map[kernel.Spec]bool{}
 	check := func(r Request) bool {
 		_, specs := Explain(&r)
