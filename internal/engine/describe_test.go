@@ -29,7 +29,7 @@ func generateAll(t *testing.T, p kernel.Problem) {
 // A turned tile has a line of C for each of its columns, and may have hundreds.
 func TestWideTurnedTileOverHugeStride(t *testing.T) {
 	generateAll(t, kernel.Problem{
-		M: 1024, N: 1, K: 23, LDA: 4096, LDB: 64, LDC: 1<<25 - 16,
+		M: 274, N: 1, K: 23, LDA: 274 * 4, LDB: 64, LDC: 1<<25 - 16,
 		A: kernel.Matrix{Type: kernel.F32, Layout: kernel.ByColumn}, B: kernel.Matrix{Type: kernel.F32}, C: kernel.F32,
 		Alpha: kernel.One,
 	})
