@@ -210,13 +210,14 @@ func methodSeeds() (seeds []methodRecipe) {
 			seeds = append(seeds, r)
 		}
 		name, roles := methods[method].Name, rolesOf(methods[method])
-		// From these sizes up, jitblas does not leave a call to gonum.
-		large := 12
+		// From these sizes up, jitblas takes the call. Real ger and syr2, and trmv on a
+		// contiguous vector, need more, and have their own tests in jitblas.
+		large := 16
 		switch {
 		case isLevel1(roles):
-			large = 512
+			large = 1200
 		case strings.HasSuffix(name, "v") || strings.HasSuffix(name, "2") || strings.Contains(name, "ger"):
-			large = 32
+			large = 100
 		}
 		if testing.Short() {
 			if random.IntN(4) == 0 {

@@ -194,5 +194,40 @@ func blasSeeds() (seeds []blasRecipe) {
 		}
 		seeds = append(seeds, r.filled(random, sizes[0], sizes[1], sizes[2]))
 	}
+	return append(seeds, updateSeeds(random)...)
+}
+
+// updateSeeds returns rank updates that take two chunks of K, and ones that are
+// worth two threads. The sizes that blasSeeds draws seldom do either.
+func updateSeeds(random *rand.Rand) (seeds []blasRecipe) {
+	for _, r := range everyVariant() {
+		// One variant in so many gets these sizes, and an alpha that is not 0.
+		add := func(share, m, n, k int) {
+			if random.IntN(share) == 0 {
+				s := r.filled(random, m, n, k)
+				s.alpha, s.data = oneOf[uint8](random, 0, 3), uint8(oneOf(random, exactData, roundedData))
+				seeds = append(seeds, s)
+			}
+		}
+		size := r.elementType().size
+		n, k := 23, 259 // too many rows for one whole product, and just past a chunk
+		if size == 4 {
+			k = 515
+		}
+		c := r.call()
+		switch twice := c.rankK() && c.forms()[1].name != ""; {
+		case testing.Short():
+			if c.rankK() && !twice {
+				add(32, 0, n, k)
+			}
+		case twice:
+			add(8, 0, 67, k)
+		case c.rankK():
+			add(2, 0, n, k)
+			add(12, 0, 125, k)
+		case c.rankOne():
+			add(2, 2500/size, 1031, 0)
+		}
+	}
 	return seeds
 }

@@ -118,7 +118,10 @@ func TestTrsmDividesByExtremes(t *testing.T) {
 // checkExtremes solves d·I·X = d for an X of all ones.
 func checkExtremes[T jitgemm.Scalar](t *testing.T, least, most, epsilon float64) {
 	t.Helper()
-	for _, z := range []complex128{complex(least, 0), complex(3*least, -3*least), complex(most, 0), complex(most/4, most/4)} {
+	for _, z := range []complex128{
+		complex(least, 0), complex(3*least, -3*least), complex(least, 3*least),
+		complex(most, 0), complex(most/4, most/4), complex(most/8, -most/2),
+	} {
 		for _, n := range []int{1, 3, 18} {
 			for _, side := range []blas.Side{blas.Left, blas.Right} {
 				d := ref.Convert[T](z)

@@ -100,6 +100,10 @@ func (t *typedTrial[T]) String() string {
 // exactDivisors have exact reciprocals. Their real parts do too.
 var exactDivisors = [...]complex128{1, -1, 2, -0.5, 1 + 1i, -2 + 2i}
 
+// diagonals adds some whose imaginary part is the larger, which complex division
+// treats apart. They have no exact reciprocal, but divide their multiples exactly.
+var diagonals = append(exactDivisors[:], -1+2i, 0.5-1i)
+
 func (t *typedTrial[T]) fill(operand int, random *rand.Rand) {
 	f := t.call.forms()[operand]
 	divisor := t.call.routine == "Trsm" && operand == 0
@@ -115,7 +119,7 @@ func (t *typedTrial[T]) fill(operand int, random *rand.Rand) {
 				v /= complex(float64(2*f.rows), 0)
 			}
 		case divisor && i == j:
-			v = exactDivisors[random.IntN(len(exactDivisors))]
+			v = oneOf(random, diagonals...)
 		}
 		if f.hermitian && i == j {
 			v = complex(real(v), imag(poison))
