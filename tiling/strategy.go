@@ -123,9 +123,6 @@ func (m *model) blocked(b *kernel.Blocking) {
 	m.bound(b)
 }
 
-// FewRows is the M beyond which a B that is packed for any M has one tile for all.
-const FewRows = 2 * maxRows
-
 // Panel returns the columns in a panel of a B that is packed for any M: two
 // vectors, and at least a cache line. A wider tile reads several panels.
 func Panel(t *kernel.Target) int {

@@ -79,7 +79,7 @@ func (m *model) chooseTile(b *kernel.Blocking, stride int) {
 	// A few hundred rows and columns decide as well as all of them, and cannot overflow.
 	const enough = 720
 	rows, units, steps := min(m.M, enough), min(ceilDiv(m.N, m.unit()), enough), m.steps()
-	if m.B.Layout == kernel.Panels && rows > FewRows {
+	if m.B.Layout == kernel.Panels && rows > kernel.FewRows {
 		rows = enough
 	}
 	best := math.MaxInt

@@ -1,6 +1,9 @@
 // Package tiling is the performance model: pure functions from a problem and a
 // machine to a register tile, cache blocks, packing and a split among threads.
 //
+// Fit, Turns and Split plan a product, and Copy and Panel its packing. The other
+// functions do the same for batches and for the BLAS routines' own loops.
+//
 // The package serves jitgemm itself: the types that it takes are internal.
 package tiling
 
@@ -68,7 +71,7 @@ func (m *model) start(s kernel.Strategy, b *kernel.Blocking) {
 	*b = kernel.Blocking{Strategy: s, MB: m.M, NB: m.N, Chunk: m.chunk(), Cycles: m.cycles()}
 	b.KC, b.Segment = b.Chunk, m.segment(b.Chunk)
 	b.Indirect = b.Segment < m.K || m.K > b.Chunk && (m.C != m.arith.Acc || m.Epilogue.Len() > 0)
-	b.MaxThreads = int(min(max(b.Cycles/m.threadCycles(), 1), maxThreads))
+	b.MaxThreads = m.threadsFor(b.Cycles)
 
 	k := &b.Kernel
 	k.K, k.LDA, k.LDB, k.LDC = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic
@@ -86,10 +89,15 @@ func (m *model) start(s kernel.Strategy, b *kernel.Blocking) {
 
 func (m *model) portable() bool { return m.machine.Level == kernel.Portable }
 
-// callCycles and threadCycles shrink with a very small cache, which is how
-// tests reach the block loops and the workers with small matrices.
-func (m *model) callCycles() float64   { return min(maxCallCycles, float64(m.machine.L2)) }
-func (m *model) threadCycles() float64 { return m.callCycles() * threadShare }
+// callCycles returns the most that one call may take. It shrinks with a very
+// small cache, which is how tests reach the block loops and the workers with
+// small matrices.
+func (m *model) callCycles() float64 { return min(maxCallCycles, float64(m.machine.L2)) }
+
+// threadsFor returns how many threads so much work would keep busy.
+func (m *model) threadsFor(cycles float64) int {
+	return int(min(max(cycles/(m.callCycles()*threadShare), 1), maxThreads))
+}
 
 // bakeable reports whether every offset into the operands fits in a displacement.
 func (m *model) bakeable() bool {

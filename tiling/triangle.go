@@ -30,7 +30,7 @@ func startTriangle(machine *kernel.Machine, a kernel.Matrix, multiplies float64,
 	case machine.ByLane && a.Type.IsComplex():
 		b.Rows-- // each row holds a register of A, and the signs take one more
 	}
-	b.MaxThreads = int(min(max(b.Cycles/m.threadCycles(), 1), maxThreads))
+	b.MaxThreads = m.threadsFor(b.Cycles)
 
 	k := &b.Kernel
 	k.K, k.LDA, k.LDB, k.LDC = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic

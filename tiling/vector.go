@@ -2,20 +2,12 @@ package tiling
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
-const (
-	// VectorBytes is the unit in which kernels take long vectors: as many whole
-	// registers as a turn of a loop needs, on any level.
-	VectorBytes = 256
-	// VectorPiece is the most bytes that one call takes: about 30 µs from main memory.
-	VectorPiece = 128 << 10
-)
-
 // dotWays covers the latency of a multiply, where the loads allow one in a cycle.
 const dotWays = 4
 
 // Axpby describes the kernel for C = alpha·Carry + beta·C, on one row.
 func Axpby(machine *kernel.Machine, t kernel.Type, k *kernel.Spec) {
-	vectorKernel(machine, t, VectorBytes/t.Size(), k)
+	vectorKernel(machine, t, kernel.VectorTurn/t.Size(), k)
 	k.Carry = true
 }
 
@@ -29,15 +21,15 @@ func Dot(machine *kernel.Machine, t kernel.Type, k *kernel.Spec) {
 // RankOne fills in a zero Blocking for adding an outer product to an m×n C. The
 // arithmetic is slight, so it takes C row by row, as memory likes best.
 func RankOne(machine *kernel.Machine, t kernel.Type, m, n int, b *kernel.Blocking) {
-	b.Rows, b.Cols = 1, VectorBytes/t.Size()
+	b.Rows, b.Cols = 1, kernel.VectorTurn/t.Size()
 	vectorKernel(machine, t, b.Cols, &b.Kernel)
 	b.Kernel.K, b.Kernel.LDA, b.Kernel.LDC, b.Kernel.RowsFirst = 1, kernel.Dynamic, kernel.Dynamic, true
 	// The right edge is a call of its own, which should find its rows still in L1.
-	b.NC = min(n, VectorPiece/t.Size())
+	b.NC = min(n, kernel.VectorPiece/t.Size())
 	b.MC = max(1, machine.L1/2/max(b.NC*t.Size(), kernel.CacheLine))
 	model := model{machine: machine}
 	b.Cycles = float64(m) * float64(n*t.Size()) / bytesPerCycle
-	b.MaxThreads = int(min(max(b.Cycles/model.threadCycles(), 1), maxThreads))
+	b.MaxThreads = model.threadsFor(b.Cycles)
 }
 
 func vectorKernel(machine *kernel.Machine, t kernel.Type, cols int, k *kernel.Spec) {

@@ -136,13 +136,13 @@ func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, cols 
 // shareBatch gives whole products to the threads that are free, unless they are few and large.
 func (s *Schedule) shareBatch(threads int, batch *Batch, args *kernel.Args) {
 	count := batch.Count
-	fit := tiling.FitBatch(&s.Problem, s.Machine, &s.Blocking, count)
-	if threads != 1 && fit.MaxThreads > 1 && count > 1 {
-		team := recruitUpTo(threads, fit.MaxThreads)
+	perCall, useful := tiling.FitBatch(&s.Problem, s.Machine, &s.Blocking, count)
+	if threads != 1 && useful > 1 && count > 1 {
+		team := recruitUpTo(threads, useful)
 		if perTask := tiling.SplitBatch(&s.Blocking, count, team.Size()); perTask > 0 && team.Size() > 1 {
 			defer team.Dismiss()
 			j := batchJobs.Get().(*batchJob)
-			*j = batchJob{schedule: *s, batch: *batch, perTask: perTask, perCall: fit.PerCall}
+			*j = batchJob{schedule: *s, batch: *batch, perTask: perTask, perCall: perCall}
 			j.args = kernel.Args{Alpha: args.Alpha, Beta: args.Beta, Operands: &j.steps}
 			if args.Operands != nil {
 				j.steps = *args.Operands
@@ -154,7 +154,7 @@ func (s *Schedule) shareBatch(threads int, batch *Batch, args *kernel.Args) {
 		}
 		team.Dismiss()
 	}
-	s.runItems(threads, batch, args, 0, count, fit.PerCall)
+	s.runItems(threads, batch, args, 0, count, perCall)
 }
 
 func recruitUpTo(threads, useful int) workers.Team {

@@ -123,7 +123,7 @@ type family struct {
 	epilogue kernel.Epilogue
 	next     *family
 
-	few     [tiling.FewRows + 1]*Schedule // by M
+	few     [kernel.FewRows + 1]*Schedule // by M
 	kernels map[kernel.Spec]*Kernel
 	err     error // why it is incomplete
 }
@@ -142,7 +142,7 @@ func newFamily(r Request) *family {
 	// The first caller's strides must not shape the code that the others get.
 	r.LDA, r.LDC = r.K*r.A.Type.Size(), r.N*r.C.Size()
 	// Past FewRows the tile is fixed, so only the rows left over make a difference.
-	for r.M = 0; r.M <= 2*tiling.FewRows && f.err == nil; r.M++ {
+	for r.M = 0; r.M <= 2*kernel.FewRows && f.err == nil; r.M++ {
 		s := new(Schedule)
 		s.plan(&r)
 		s.eachKernel(func(spec kernel.Spec) *Kernel {
@@ -151,7 +151,7 @@ func newFamily(r Request) *family {
 			}
 			return f.kernels[spec]
 		})
-		if r.M <= tiling.FewRows {
+		if r.M <= kernel.FewRows {
 			f.few[r.M] = s
 		}
 	}
@@ -163,7 +163,7 @@ func (f *family) schedule(s *Schedule, r *Request) (err error) {
 	switch {
 	case f.err != nil:
 		return f.err
-	case r.M <= tiling.FewRows:
+	case r.M <= kernel.FewRows:
 		*s = *f.few[r.M]
 		s.LDA, s.LDC = r.LDA, r.LDC
 		return nil

@@ -51,11 +51,11 @@ func newReduction(whole *Request) (r *reduction, err error) {
 	r = new(reduction)
 	acc := whole.Accumulator()
 	if whole.C == acc {
-		r[0][0], err = newReducer(*whole, tiling.ReduceGroup(&whole.Problem))
+		r[0][0], err = newReducer(*whole, reduceGroup(&whole.Problem))
 		return r, err
 	}
-	for i, rows := range sizes(whole.M, tiling.ReduceBlock) {
-		for j, cols := range sizes(whole.N, tiling.ReduceBlock) {
+	for i, rows := range sizes(whole.M, reduceBlock) {
+		for j, cols := range sizes(whole.N, reduceBlock) {
 			if rows == 0 || cols == 0 {
 				continue
 			}
@@ -75,7 +75,7 @@ func newReduction(whole *Request) (r *reduction, err error) {
 
 // runNarrow sums each block of C in workspace, so that it is rounded once.
 func (r *reduction) runNarrow(s *Schedule, threads int, t *terms, c unsafe.Pointer) {
-	const side = tiling.ReduceBlock
+	const side = reduceBlock
 	w, sums := borrow(min(s.M, side) * min(s.N, side) * s.Accumulator().Size())
 	defer w.release()
 	edge := func(left int) int { return 1 - min(left/side, 1) }
@@ -94,12 +94,12 @@ func (r *reduction) runNarrow(s *Schedule, threads int, t *terms, c unsafe.Point
 type reducer struct {
 	// head sums the first segment into that matrix, and tail any other into workspace.
 	head, tail chain
-	segment    int // see tiling.ReduceSegment
+	segment    int // see reduceSegment
 	round      Copier
 }
 
 func newReducer(r Request, group int) (d *reducer, err error) {
-	d = &reducer{segment: tiling.ReduceSegment(&r.Problem)}
+	d = &reducer{segment: reduceSegment(&r.Problem)}
 	if d.head, err = newChain(r, group); err != nil || d.segment == math.MaxInt {
 		return d, err
 	}
@@ -109,7 +109,7 @@ func newReducer(r Request, group int) (d *reducer, err error) {
 }
 
 func (d *reducer) run(threads int, t *terms, c unsafe.Pointer) {
-	segments := tiling.ReduceSegments(len(t.as), d.segment)
+	segments := reduceSegments(len(t.as), d.segment)
 	if segments == 1 {
 		d.head.run(threads, t, 0, len(t.as), c)
 		return
@@ -175,11 +175,11 @@ type chain struct {
 	group       int
 }
 
-// reduceMachines has each level with tiling.ReduceCaches.
+// reduceMachines has each level with reduceCaches.
 var reduceMachines = sync.OnceValue(func() *[kernel.NumLevels]kernel.Machine {
 	all := new([kernel.NumLevels]kernel.Machine)
 	for level := range all {
-		all[level] = kernel.Machine{Target: isa.Describe(kernel.Level(level)), Caches: tiling.ReduceCaches()}
+		all[level] = kernel.Machine{Target: isa.Describe(kernel.Level(level)), Caches: reduceCaches()}
 	}
 	return all
 })

@@ -16,7 +16,7 @@ func (r *Routine) Bulk(t kernel.Type, n int) int {
 	if r.Portable() {
 		return 0
 	}
-	return n &^ (tiling.VectorBytes/t.Size() - 1)
+	return n &^ (kernel.VectorTurn/t.Size() - 1)
 }
 
 // Axpby computes y = alpha·x + beta·y, where n comes from Bulk and alpha is not 0.
@@ -38,7 +38,7 @@ func (r *Routine) Axpby(t kernel.Type, n int, alpha complex128, x unsafe.Pointer
 	args.M = 1
 	k, size := s.products[toC][0][0], t.Size()
 	for i := 0; i < n; i += args.N {
-		args.N, args.Carry.Data = min(n-i, tiling.VectorPiece/size), unsafe.Add(x, i*size)
+		args.N, args.Carry.Data = min(n-i, kernel.VectorPiece/size), unsafe.Add(x, i*size)
 		k.call(nil, nil, unsafe.Add(y, i*size), &args)
 	}
 }
@@ -59,7 +59,7 @@ func (r *Routine) Dot(t kernel.Type, n int, conj bool, x, y, sum unsafe.Pointer)
 	args.M, args.N = 1, 1
 	k, size := s.products[toC][0][0], t.Size()
 	for i := 0; i < n; i += args.K {
-		args.K = min(n-i, tiling.VectorPiece/size)
+		args.K = min(n-i, kernel.VectorPiece/size)
 		k.call(unsafe.Add(x, i*size), unsafe.Add(y, i*size), sum, &args)
 	}
 }

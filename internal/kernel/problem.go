@@ -130,3 +130,15 @@ type Split struct {
 	Rows, Cols   int
 	Down, Across int
 }
+
+// The sizes on which the tiling model and the engine's loops must agree.
+const (
+	// FewRows is the M beyond which a B that is packed for any M has one tile for
+	// all: twice the tallest tile.
+	FewRows = 24
+	// VectorTurn is the bytes in which kernels take long vectors: as many whole
+	// registers as a turn of a loop needs, on any level.
+	VectorTurn = 256
+	// VectorPiece is the most bytes of one that a call takes: about 30 µs from main memory.
+	VectorPiece = 128 << 10
+)
