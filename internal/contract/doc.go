@@ -4,6 +4,6 @@
 //
 // The long versions are
 //
-//	go test -race -run Stress ./internal/contract -rounds 2000
+//	go test -race -run Stress ./internal/contract -rounds 100
 //	go test -v -run Memory ./internal/contract -plans 100000
 package contract
