@@ -26,11 +26,11 @@ func machineUpTo(limit kernel.Level) *kernel.Machine {
 
 func detectMachine(limit kernel.Level) *kernel.Machine {
 	level, _ := ChooseLevel(limit)
-	m := &kernel.Machine{Target: isa.Describe(level), Caches: isa.Host().Caches}
-	if level != limit {
-		m = machineUpTo(level) // one machine for each level, so that they share schedules
+	first := machines[level].CompareAndSwap(nil, &kernel.Machine{Target: isa.Describe(level), Caches: isa.Host().Caches})
+	if level != limit { // one machine for each level, so that they share schedules
+		first = machines[limit].CompareAndSwap(nil, machines[level].Load())
 	}
-	if machines[limit].CompareAndSwap(nil, m) {
+	if first {
 		logLevel(currentState().Logger, limit)
 	}
 	return machines[limit].Load()
