@@ -38,7 +38,8 @@ func CurrentConfig() (Config, error) {
 	return Config(c), err
 }
 
-// Configure replaces all the settings, so start from CurrentConfig. Plans and
+// Configure replaces all the settings, so start from CurrentConfig: a MaxLevel
+// left at zero is Portable, and a CacheBytes of zero caches nothing. Plans and
 // weights that exist keep their level, threads and labels.
 func Configure(c Config) error { return engine.Configure(engine.Config(c)) }
 
