@@ -1,6 +1,7 @@
 package jitgemm
 
 import (
+	"errors"
 	"log/slog"
 	"time"
 
@@ -29,19 +30,30 @@ type Config struct {
 	// which names its plan. That replaces the calling goroutine's own labels, and
 	// leaves it with none; pprof.SetGoroutineLabels puts them back. It has no variable.
 	ProfileLabels bool
+
+	complete bool // it came from CurrentConfig
 }
 
 // CurrentConfig returns the settings in force. If a variable can't be read, it
 // returns the error too, and that setting's default.
 func CurrentConfig() (Config, error) {
 	c, err := engine.CurrentConfig()
-	return Config(c), err
+	return Config{c.MaxLevel, c.Threads, c.CacheBytes, c.Logger, c.PerfMap, c.ProfileLabels, true}, err
 }
 
-// Configure replaces all the settings, so start from CurrentConfig: a MaxLevel
-// left at zero is Portable, and a CacheBytes of zero caches nothing. Plans and
-// weights that exist keep their level, threads and labels.
-func Configure(c Config) error { return engine.Configure(engine.Config(c)) }
+// Configure replaces all the settings by those of c, which must have come from
+// CurrentConfig: in a Config written from nothing, the fields left out would
+// mean the portable level and no cache. Plans and weights that exist keep their
+// level, threads and labels.
+func Configure(c Config) error {
+	if !c.complete {
+		return errors.New("jitgemm: the Config is a new one, but must be what CurrentConfig returned, with your changes")
+	}
+	return engine.Configure(engine.Config{
+		MaxLevel: c.MaxLevel, Threads: c.Threads, CacheBytes: c.CacheBytes,
+		Logger: c.Logger, PerfMap: c.PerfMap, ProfileLabels: c.ProfileLabels,
+	})
+}
 
 // Stats describes the cache of plans and kernels since the process began.
 type Stats struct {

@@ -80,7 +80,9 @@ func TestGemmBatch(t *testing.T) {
 	}
 	defer configure(before)
 	for _, level := range testlevel.Levels(t) {
-		configure(jitgemm.Config{MaxLevel: level, CacheBytes: before.CacheBytes})
+		limited := before
+		limited.MaxLevel = level
+		configure(limited)
 		for _, order := range []jitgemm.Order{jitgemm.RowMajor, jitgemm.ColMajor} {
 			checkGroups[float32](t, order)
 			checkGroups[float64](t, order)

@@ -64,7 +64,8 @@ func TestBadVariableFailsEveryPathUntilConfigure(t *testing.T) {
 		}
 	}
 	config, err := jitgemm.CurrentConfig()
-	if err == nil || config != (jitgemm.Config{MaxLevel: jitgemm.Portable, CacheBytes: 32 << 20}) {
+	if err == nil || config.MaxLevel != jitgemm.Portable || config.Threads != 0 || config.CacheBytes != 32<<20 ||
+		config.Logger != nil || config.PerfMap || config.ProfileLabels {
 		t.Errorf("got %+v, %v", config, err)
 	}
 	must(t, jitgemm.Configure(config))
@@ -74,7 +75,14 @@ func TestBadVariableFailsEveryPathUntilConfigure(t *testing.T) {
 func TestConfigure(t *testing.T) {
 	before, err := jitgemm.CurrentConfig()
 	must(t, err)
-	for name, bad := range map[string]jitgemm.Config{"CacheBytes": {CacheBytes: -1}, "Threads": {Threads: -1}, "MaxLevel": {MaxLevel: 99}} {
+	for name, spoil := range map[string]func(*jitgemm.Config){
+		"CacheBytes":    func(c *jitgemm.Config) { c.CacheBytes = -1 },
+		"Threads":       func(c *jitgemm.Config) { c.Threads = -1 },
+		"MaxLevel":      func(c *jitgemm.Config) { c.MaxLevel = 99 },
+		"CurrentConfig": func(c *jitgemm.Config) { *c = jitgemm.Config{Threads: 2} },
+	} {
+		bad := before
+		spoil(&bad)
 		err := jitgemm.Configure(bad)
 		if now, _ := jitgemm.CurrentConfig(); err == nil || !strings.Contains(err.Error(), name) || now != before {
 			t.Errorf("%+v gives %v, and leaves %+v", bad, err, now)

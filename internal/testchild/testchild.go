@@ -3,12 +3,10 @@
 package testchild
 
 import (
-	"errors"
 	"flag"
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
 )
 
@@ -31,7 +29,7 @@ func In(t *testing.T, env ...string) bool {
 	child.Env = append(append(os.Environ(), env...), variable+"=1")
 	output, err := child.CombinedOutput()
 	switch {
-	case errors.Is(err, syscall.ENOEXEC):
+	case err != nil && strings.Contains(err.Error(), "exec format error"): // ENOEXEC, which not every system names
 		t.Skip("an emulator cannot start the test binary again")
 	case err == nil && strings.Contains(string(output), "--- SKIP"):
 		t.Skipf("%s", output)
