@@ -19,6 +19,7 @@ short rounds, and the best round of each counts.
 
   jitgemm bench 32x32x32 512x512x512
   jitgemm bench -type u8s8 -trans NT -threads 1 16x4096x1024
+  jitgemm bench -type u8s8-u8 -epilogue zeros,scales,gelu -packed 16x4096x1024
 `
 
 const (
@@ -105,15 +106,19 @@ func benchOne(w io.Writer, p *product, peak *workload, duration time.Duration) e
 	if err != nil {
 		return err
 	}
-	trial := p.types.New(p.Case)
+	trial := p.trial()
 	before := jitgemm.CacheStats()
 	plan, err := p.plan(trial)
 	if err != nil {
 		return err
 	}
-	after := jitgemm.CacheStats()
 	if err := trial.Check(plan.Run); err != nil {
 		return fmt.Errorf("wrong result from %v: %w", plan, err)
+	}
+	after := jitgemm.CacheStats() // packed weights get their kernels in the first call
+	description := plan.String()
+	if p.packed() {
+		description = e.Describe(p.threads) + ", packed weights"
 	}
 
 	work := workload{call: plan.Run}
@@ -141,7 +146,7 @@ func benchOne(w io.Writer, p *product, peak *workload, duration time.Duration) e
 		share = fmt.Sprintf("%.0f%%", 100*work.rate()/(peak.rate()*float64(threads)))
 	}
 	_, err = fmt.Fprintf(w, benchRow, size{p.M, p.N, p.K}, after.Kernels-before.Kernels,
-		nanoseconds(after.Generating-before.Generating), work.best, fmt.Sprintf("%.1f", work.rate()), share, plan)
+		nanoseconds(after.Generating-before.Generating), work.best, fmt.Sprintf("%.1f", work.rate()), share, description)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/jitgemm/jitgemm"
+	"github.com/jitgemm/jitgemm/internal/engine"
 	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/oracle"
@@ -44,21 +46,21 @@ func TestInfoSaysWhy(t *testing.T) {
 func TestExplainMatchesThePlan(t *testing.T) {
 	for _, level := range testlevel.Levels(t) {
 		for _, combination := range allTypes() {
-			for i, c := range cases(combination) {
-				if c.K > 250 || testing.Short() && i%5 != 0 {
+			for i, p := range products(combination) {
+				if p.K > 250 || p.packed() || testing.Short() && i%5 != 0 {
 					continue
 				}
-				p := product{Case: c, types: combination, machine: hostAt(level), shared: i%3 == 0}
+				p.machine, p.shared = hostAt(level), i%3 == 0
 				e, err := p.explain()
 				if err != nil {
 					t.Fatal(err)
 				}
-				plan, err := p.plan(combination.New(c))
+				plan, err := p.plan(p.trial())
 				if err != nil {
 					t.Fatal(err)
 				}
-				if got := e.Describe(0); got != plan.String() {
-					t.Errorf("%v: explained as %s, but planned as %v", c, got, plan)
+				if got := e.Describe(0); got != strings.Split(plan.String(), ", epilogue {")[0] {
+					t.Errorf("%v: explained as %s, but planned as %v", p.Case, got, plan)
 				}
 			}
 		}
@@ -112,7 +114,7 @@ func TestVerify(t *testing.T) {
 		if level == kernel.Portable {
 			strategies = "scale streamed blocked"
 		}
-		expect(t, out, fmt.Sprintf(`^\[.*\] %v +f32 +ok +%s$`, level, strategies))
+		expect(t, out, fmt.Sprintf(`^\[.*\] %v +f32 +ok +%s; fused, packed$`, level, strategies))
 	}
 	expect(t, out, "^All [1-9][0-9]* products agree")
 }
@@ -136,4 +138,45 @@ func TestWrongResultsFail(t *testing.T) {
 	p := product{types: broken, machine: hostAt(kernel.Portable)}
 	p.M, p.N, p.K, p.Alpha = 2, 3, 4, 1
 	expect(t, fmt.Sprint(bench(&out, []product{p}, 1)), "^2×3×4: wrong result")
+}
+
+func TestBenchFused(t *testing.T) {
+	for _, level := range testlevel.Levels(t) {
+		line := fmt.Sprintf("bench 9x17x5 1x1x1 0x0x0 -time 1ns -isa %v -type u8s8-u8 -epilogue Zeros,SCALES,gelu", level)
+		expect(t, succeed(t, line), "^9×17×5 .*{ZeroA, ZeroB, ScaleA, ScaleB, GELU}$", "agrees with the reference")
+		expect(t, succeed(t, line+" -packed"), "^9×17×5 .*packed weights$", "agrees with the reference")
+	}
+}
+
+func TestVerifyFusesAndPacksEveryType(t *testing.T) {
+	for _, combination := range allTypes() {
+		all := products(combination)
+		fused := slices.ContainsFunc(all, func(p product) bool { return p.fusion != nil && !p.packed() })
+		packed := slices.ContainsFunc(all, func(p product) bool { return p.packed() })
+		if want := combination.fusable(); fused != want || packed != want {
+			t.Errorf("%s: fused %t and packed %t, want %t", combination.Name, fused, packed, want)
+		}
+	}
+}
+
+// The miniature must come to the same steps as the product that it stands in for.
+func TestLoweredMatchesFullSize(t *testing.T) {
+	for _, combination := range allTypes() {
+		for _, p := range products(combination) {
+			if p.fusion == nil {
+				continue
+			}
+			plan, err := p.trial().Plan(jitgemm.MaxLevel(kernel.Portable), jitgemm.Option(engine.Intercept()))
+			if err == nil {
+				err = plan.Run()
+			}
+			full, ok := errors.AsType[*engine.InterceptError](err)
+			if !ok {
+				t.Fatalf("%v: intercepting gave %v", p.Case, err)
+			}
+			if got, err := p.lowered(); err != nil || got != full.Request.Epilogue {
+				t.Errorf("%v: got %v, %v; want %v", p.Case, got, err, full.Request.Epilogue)
+			}
+		}
+	}
 }

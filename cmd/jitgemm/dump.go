@@ -19,6 +19,7 @@ takes any level and any size. Blocks follow this machine's caches.
 
   jitgemm dump -isa avx2 -type f32 23x23x23
   jitgemm dump -isa neon -trans NT -beta 1 1024x1024x1024
+  jitgemm dump -isa neondot -type s8s8-f32 -epilogue scales,bias,relu -packed 4x768x768
   jitgemm dump -o kernel.bin 8x8x8
 `
 

@@ -56,3 +56,13 @@ func TestDumpWritesEachKernel(t *testing.T) {
 	expect(t, out, `objdump -D -b binary -m aarch64 .*code\.2`)
 	expect(t, invoke(t, exitFailure, "dump", "-isa", "neon", "-o", filepath.Join(dir, "absent", "code"), "8x8x8"), "absent")
 }
+
+// The epilogue has nine steps: four for the zero points, two scales, GELU, and two that requantise.
+func TestDumpFused(t *testing.T) {
+	for level := kernel.AVX2; level < kernel.NumLevels; level++ {
+		for _, product := range []string{"23x23x23", "-packed 4x99x64", "-packed -trans NT 999999x999999x999"} {
+			line := fmt.Sprintf("dump -isa %v -type u8s8-u8 %s", level, product)
+			expect(t, succeed(t, line+" -epilogue zeros,scales,gelu"), fmt.Sprintf(`^kernel 1 of [0-9]+: %v `, level), "^kernel.*→uint8 .*epilogue", "// epilogue step 8$", "  ret$")
+		}
+	}
+}

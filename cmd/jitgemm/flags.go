@@ -42,6 +42,9 @@ func declareProduct(flags *flag.FlagSet) func(words []string) ([]product, error)
 	flags.Func("threads", "use at most `n` threads (default: JITGEMM_THREADS, or else GOMAXPROCS)", parsed(&p.threads, parseCount))
 	flags.BoolVar(&p.shared, "shared", false, "use the shared kernels, which a shape gets when it is first seen")
 	flags.BoolVar(&p.reproducible, "reproducible", false, "use the order of summation that gives the same bits on every level")
+	var steps []step
+	flags.Func("epilogue", "`steps` to fuse, such as bias,relu:\n"+names(epilogueSteps), parsed(&steps, parseSteps))
+	packed := flags.Bool("packed", false, "pack B beforehand, as weights for MulPacked")
 
 	return func(words []string) ([]product, error) {
 		sizes, err := parseSizes(words)
@@ -52,6 +55,9 @@ func declareProduct(flags *flag.FlagSet) func(words []string) ([]product, error)
 			return nil, usagef("-type %s takes no -alpha or -beta: only f32, f64, c64 and c128 do", p.types.Name)
 		case !p.types.c.IsComplex() && (imag(p.Alpha) != 0 || imag(p.Beta) != 0):
 			return nil, usagef("-type %s is real, so -alpha and -beta must be too", p.types.Name)
+		}
+		if err := p.fuse(steps, *packed); err != nil {
+			return nil, err
 		}
 		if p.machine == nil {
 			level, _ := chosenLevel()

@@ -17,9 +17,20 @@ import (
 type product struct {
 	oracle.Case
 	types                types
+	fusion               *oracle.Fusion // nil for Gemm and Mul
 	machine              *kernel.Machine
 	threads              int // 0 follows GOMAXPROCS
 	shared, reproducible bool
+}
+
+func (p *product) packed() bool { return p.fusion != nil && p.fusion.Packed }
+
+// trial makes p's operands.
+func (p *product) trial() oracle.Trial {
+	if p.fusion != nil {
+		return p.types.fused.New(p.Case, *p.fusion)
+	}
+	return p.types.New(p.Case)
 }
 
 // hostAt describes this machine as if it had the given level.
@@ -43,7 +54,7 @@ type explanation struct {
 	*engine.Schedule
 	specs   []kernel.Spec
 	swapped bool    // it computes Cᵀ = Bᵀ·Aᵀ
-	bytes   float64 // in the three operands
+	bytes   float64 // in the operands
 }
 
 // explain plans p as the library would, but for any level, and with no operands or code.
@@ -76,19 +87,49 @@ func (p *product) explain() (e explanation, err error) {
 	if err != nil {
 		return e, err
 	}
-	e.swapped = r.Normalize(c.Layout)
+	ldc := r.LDC
+	if !p.packed() {
+		e.swapped = r.Normalize(c.Layout)
+	}
+	if p.fusion != nil {
+		e.bytes += p.fusedBytes(ldc)
+		if r.Epilogue, err = p.lowered(); err != nil {
+			return e, err
+		}
+	}
 	if _, err := engine.Apply(&r, p.options()); err != nil {
 		return e, err
 	}
-	e.Schedule, e.specs = engine.Explain(&r)
+	if p.packed() {
+		e.Schedule, e.specs = engine.ExplainPacked(r)
+	} else {
+		e.Schedule, e.specs = engine.Explain(&r)
+	}
 	return e, nil
+}
+
+// fusedBytes bounds the memory of the epilogue's matrices, whose stride is ldc bytes, and of packed weights.
+func (p *product) fusedBytes(ldc int) (bytes float64) {
+	lines := p.M
+	if p.Order == jitgemm.ColMajor {
+		lines = p.N
+	}
+	for _, matrix := range []oracle.Presence{p.fusion.Add, p.fusion.Multiply} {
+		if matrix == oracle.Full {
+			bytes += float64(lines) * float64(ldc)
+		}
+	}
+	if p.packed() {
+		bytes += float64(p.K) * float64(p.N) * float64(kernel.F32.Size())
+	}
+	return bytes
 }
 
 // plan makes the library's plan for trial, which holds p's operands. It fails if
 // the library fell back on another level, as it does when executable memory runs out.
 func (p *product) plan(trial oracle.Trial) (oracle.Plan, error) {
 	plan, err := trial.Plan(p.options()...)
-	if err == nil && !strings.Contains(plan.String(), fmt.Sprintf(": %v ", p.machine.Level)) {
+	if err == nil && !strings.Contains(plan.String()+" ", fmt.Sprintf(": %v ", p.machine.Level)) {
 		err = fmt.Errorf("asked for %v, but got %v; JITGEMM_VERBOSE=1 logs why", p.machine.Level, plan)
 	}
 	return plan, err

@@ -16,8 +16,9 @@ import (
 
 const verifyHelp = `Verify checks the kernels against the reference: on every level up to the one
 that info shows, for every combination of types, on shapes that reach every
-strategy. Each product runs on its own kernels and on the shared ones, with this
-machine's caches and with tiny ones, and must give the same bits each time.
+strategy, and with epilogues and packed weights. Each product runs on its own
+kernels and on the shared ones, with this machine's caches and with tiny ones,
+and must give the same bits each time.
 
   jitgemm verify
   jitgemm verify -isa avx2 -type bf16
@@ -75,10 +76,12 @@ func verify(w io.Writer, levels []kernel.Level, combinations []types) error {
 		v := verifier{host: hostAt(level), tiny: &kernel.Machine{Target: isa.Describe(level), Caches: tinyCaches}}
 		for _, t := range combinations {
 			step++
-			fmt.Fprintf(w, "[%2d/%d] %-10v %-9s ", step, steps, level, t.Name)
+			fmt.Fprintf(w, "[%3d/%d] %-10v %-12s ", step, steps, level, t.Name)
 			if strategies, err := v.checkTypes(t); err != nil {
 				fmt.Fprintln(w, "FAILED")
 				failures = append(failures, err)
+			} else if t.fusable() {
+				fmt.Fprintln(w, "ok ", names(strategies)+"; fused, packed")
 			} else {
 				fmt.Fprintln(w, "ok ", names(strategies))
 			}
@@ -100,8 +103,8 @@ type verifier struct {
 
 // checkTypes returns the strategies that ran, or the first fault.
 func (v *verifier) checkTypes(t types) (strategies []kernel.Strategy, err error) {
-	for _, c := range cases(t) {
-		trial := t.New(c)
+	for _, base := range products(t) {
+		trial := base.trial()
 		var first []byte
 		for _, p := range []product{
 			{machine: v.host, threads: 1},
@@ -109,7 +112,7 @@ func (v *verifier) checkTypes(t types) (strategies []kernel.Strategy, err error)
 			{machine: v.tiny},
 			{machine: v.tiny, shared: true},
 		} {
-			p.Case, p.types = c, t
+			p.Case, p.types, p.fusion = base.Case, t, base.fusion
 			e, err := p.explain()
 			if err != nil {
 				return nil, err
@@ -139,6 +142,38 @@ func check(p *product, trial oracle.Trial, want []byte) ([]byte, error) {
 		return nil, errors.New("the bits differ from those of the shape's own kernels on one thread")
 	}
 	return bits, nil
+}
+
+// verifyFusions has every step and activation. A trial drops those that its types don't take.
+var verifyFusions = []oracle.Fusion{
+	{Bias: oracle.Full, Activation: jitgemm.ReLU},
+	{ZeroA: oracle.Full, ZeroB: oracle.Full, ScaleA: oracle.Full, ScaleB: oracle.Full, Activation: jitgemm.GELU},
+	{ZeroA: oracle.Shared, ScaleB: oracle.Full, Add: oracle.Shared, Activation: jitgemm.Clamp},
+	{ScaleA: oracle.Shared, Multiply: oracle.Full, Activation: jitgemm.SiLU},
+	{ZeroB: oracle.Shared, ScaleB: oracle.Shared, RowBias: oracle.Full, Activation: jitgemm.Sigmoid},
+	{ScaleA: oracle.Full, Add: oracle.Full, Multiply: oracle.Shared, Activation: jitgemm.Tanh},
+	{},
+}
+
+// products returns what to check for t. So many combinations take an epilogue that
+// each gets a sample of the cases, which starts at a place of its own.
+func products(t types) (all []product) {
+	const spacing, packedOneIn = 9, 3 // leave five or six cases, one or two of them packed
+	start := int(t.a) + 2*int(t.b) + 5*int(t.c)
+	for i, c := range cases(t) {
+		if t.plain() {
+			all = append(all, product{Case: c, types: t})
+		}
+		if n := start + i; t.fusable() && n%spacing == 0 {
+			fusion := verifyFusions[(start+n/spacing)%len(verifyFusions)]
+			if fusion.Packed = n/spacing%packedOneIn == 0; fusion.Packed {
+				c.Order, c.TransA = jitgemm.RowMajor, jitgemm.NoTrans
+			}
+			c.Alpha, c.Beta = 1, 0
+			all = append(all, product{Case: c, types: t, fusion: &fusion})
+		}
+	}
+	return all
 }
 
 // cases returns each size with each pair of transposes. The order, strides,

@@ -44,3 +44,17 @@ func Explain(r *Request) (s *Schedule, specs []kernel.Spec) {
 	})
 	return s, specs
 }
+
+// ExplainPacked is Explain for a product whose B, as r describes it, goes through Pack.
+func ExplainPacked(r Request) (*Schedule, []kernel.Spec) {
+	r = r.inPanels()
+	if r.M <= kernel.FewRows {
+		r.makeDense() // as its family does
+	}
+	return Explain(&r)
+}
+
+// InterceptError holds the request that Intercept stopped.
+type InterceptError struct{ Request Request }
+
+func (*InterceptError) Error() string { return "jitgemm: the request was intercepted" }

@@ -21,6 +21,7 @@ const (
 	reproducibleOption
 	machineOption
 	sharedOption
+	interceptOption
 )
 
 // Threads limits the threads; 0 follows GOMAXPROCS.
@@ -40,11 +41,16 @@ func OnMachine(m *kernel.Machine) Option { return Option{kind: machineOption, ma
 // gets when it is first seen.
 func SharedTier() Option { return Option{kind: sharedOption} }
 
+// Intercept is for the tool: Prepare and Packed.Run do nothing but return their
+// request, in a *InterceptError.
+func Intercept() Option { return Option{kind: interceptOption} }
+
 // Request is a problem and the machine to run it on: the key of a schedule.
 type Request struct {
 	kernel.Problem
-	Machine *kernel.Machine
-	shared  bool
+	Machine   *kernel.Machine
+	shared    bool
+	intercept bool
 }
 
 // AnyOption admits the root package's Option.
@@ -61,6 +67,7 @@ type Settings struct {
 	Machine              *kernel.Machine
 	Threads              int
 	Reproducible, Shared bool
+	intercept            bool
 }
 
 // Resolve applies the options to the process-wide settings.
@@ -79,6 +86,8 @@ func Resolve[O AnyOption](options []O) (Settings, error) {
 			s.Machine = o.machine
 		case sharedOption:
 			s.Shared = true
+		case interceptOption:
+			s.intercept = true
 		}
 	}
 	if err == nil && s.Machine == nil {
@@ -90,7 +99,7 @@ func Resolve[O AnyOption](options []O) (Settings, error) {
 // Apply resolves the options into r, and returns the limit on threads.
 func Apply[O AnyOption](r *Request, options []O) (threads int, err error) {
 	s, err := Resolve(options)
-	r.Machine, r.Reproducible, r.shared = s.Machine, s.Reproducible, s.Shared
+	r.Machine, r.Reproducible, r.shared, r.intercept = s.Machine, s.Reproducible, s.Shared, s.intercept
 	return s.Threads, err
 }
 

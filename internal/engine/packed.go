@@ -29,10 +29,8 @@ type Packed struct {
 // options. B keeps a narrow type wherever the kernels can widen it as they load.
 func Pack(r Request, b kernel.Operand) (*Packed, error) {
 	m, arith := r.Machine, r.Machine.Arithmetic(r.A.Type, r.B.Type)
-	panels, panel := kernel.Matrix{Type: r.B.Type, Layout: kernel.Panels}, tiling.Panel(&m.Target)
-	if m.Level == kernel.Portable {
-		panels.Type = arith.B
-	}
+	p := &Packed{request: r.inPanels()}
+	panels, stride, panel := p.request.B, p.request.LDB, tiling.Panel(&m.Target)
 	spec := kernel.Spec{Level: m.Level, Width: uint8(m.VectorBytes), Arithmetic: arith, A: r.B, C: panels, Panel: int16(panel)}
 	copier, err := compileCopier(spec, r.K, r.N)
 	if errors.Is(err, errNoMemory) {
@@ -43,9 +41,6 @@ func Pack(r Request, b kernel.Operand) (*Packed, error) {
 		return nil, err
 	}
 
-	p := &Packed{request: r}
-	stride := roundUp(r.K, int(arith.Group)) * panels.Type.Size()
-	p.request.B, p.request.LDB, p.request.Alpha, p.request.shared = panels, stride, kernel.One, true
 	p.data = aligned(make([]byte, roundUp(r.N, panel)*stride+kernel.CacheLine))
 	copier.Run(kernel.Operand{Data: p.data, Stride: stride}, b)
 	if arith.Acc == kernel.I32 && r.K > 0 {
@@ -58,6 +53,20 @@ func Pack(r Request, b kernel.Operand) (*Packed, error) {
 	p.fallback = sync.OnceValues(p.repackForPortable)
 	return p, nil
 }
+
+// inPanels returns r as it is once B has been packed.
+func (r *Request) inPanels() Request {
+	packed, arith := *r, r.Machine.Arithmetic(r.A.Type, r.B.Type)
+	packed.B = kernel.Matrix{Type: r.B.Type, Layout: kernel.Panels}
+	if r.Machine.Level == kernel.Portable {
+		packed.B.Type = arith.B
+	}
+	packed.LDB, packed.Alpha, packed.shared = roundUp(r.K, int(arith.Group))*packed.B.Type.Size(), kernel.One, true
+	return packed
+}
+
+// makeDense gives a ByRow A and C no padding.
+func (r *Request) makeDense() { r.LDA, r.LDC = r.K*r.A.Type.Size(), r.N*r.C.Size() }
 
 // Level returns the level that B was packed for.
 func (p *Packed) Level() kernel.Level { return p.request.Machine.Level }
@@ -83,6 +92,9 @@ func (p *Packed) repackForPortable() (*Packed, error) {
 func (p *Packed) Run(problem *kernel.Problem, threads int, a, c unsafe.Pointer, operands *[kernel.MaxSteps]kernel.Operand) error {
 	r := p.request
 	r.M, r.LDA, r.LDC, r.C, r.Epilogue = problem.M, problem.LDA, problem.LDC, problem.C, problem.Epilogue
+	if r.intercept {
+		return &InterceptError{r}
+	}
 	var s Schedule
 	err := p.familyOf(&r).schedule(&s, &r)
 	if errors.Is(err, errNoMemory) {
@@ -140,7 +152,7 @@ func newFamily(r Request) *family {
 	f := &family{c: r.C, epilogue: r.Epilogue, kernels: make(map[kernel.Spec]*Kernel)}
 	state := currentState()
 	// The first caller's strides must not shape the code that the others get.
-	r.LDA, r.LDC = r.K*r.A.Type.Size(), r.N*r.C.Size()
+	r.makeDense()
 	// Past FewRows the tile is fixed, so only the rows left over make a difference.
 	for r.M = 0; r.M <= 2*kernel.FewRows && f.err == nil; r.M++ {
 		s := new(Schedule)

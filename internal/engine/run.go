@@ -60,6 +60,9 @@ func RunCold(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args)
 
 // Prepare returns the schedule for r, with all its code, and keeps it for Run.
 func Prepare(r *Request) (*Schedule, error) {
+	if r.intercept {
+		return nil, &InterceptError{*r}
+	}
 	return currentState().schedules.Load(r.hash(), r, func() (*Schedule, int, error) {
 		s := new(Schedule)
 		err := s.build(r)

@@ -40,7 +40,12 @@ type FusedTypes struct {
 	// New builds a case on the heap. It ignores Alpha and Beta, and takes Exact
 	// data for Random, so that only an activation leaves any doubt about a result.
 	New func(Case, Fusion) Trial
+
+	a, c traits
 }
+
+// Takes reports whether the types allow every step of f.
+func (t FusedTypes) Takes(f Fusion) bool { return f.allowed(t.a, t.c) == f }
 
 // AllFused lists every combination that MulFused and MulPacked take.
 func AllFused() []FusedTypes {
@@ -63,7 +68,7 @@ func outputs[A, B jitgemm.Element](name string, a format[A], b format[B]) []Fuse
 }
 
 func fused[A, B, C jitgemm.Element](name string, a format[A], b format[B], c format[C]) FusedTypes {
-	return FusedTypes{name, func(cs Case, f Fusion) Trial { return newFusedTrial(name, cs, f, &a, &b, &c) }}
+	return FusedTypes{name, func(cs Case, f Fusion) Trial { return newFusedTrial(name, cs, f, &a, &b, &c) }, a.traits, c.traits}
 }
 
 // allowed returns f without the steps that an A and a C of these types do not take.
