@@ -67,8 +67,12 @@ func (r recipe) setup() setup {
 	}
 	for i, ld := range []*int{&s.LDA, &s.LDB, &s.LDC} {
 		length := max(storageOf(s.Shape)[i].length, 1)
-		// The last choice makes lines fall on the same sets of a cache.
-		*ld = oneOf(random, 0, length, length+1, length+random.IntN(20), length+random.IntN(20), (length+63)&^63)
+		// The last choice makes lines fall on the same few sets of a cache, or all on one.
+		round := 63
+		if storageOf(s.Shape)[i].lines <= 128 && r.style>>i&1 == 0 && !testing.Short() {
+			round = 1023
+		}
+		*ld = oneOf(random, 0, length, length+1, length+random.IntN(20), length+random.IntN(20), (length+round)&^round)
 		s.offsets[i] = random.IntN(oracle.Margin)
 	}
 
