@@ -28,7 +28,11 @@ func (m *model) sumsCost(sums, rows, units, steps int) int {
 	if m.fromL2 {
 		loads += 3 * units
 	}
-	return cost + loads*steps/loadShare + min(bubblePerSum*max(sums-chains, 0), maxBubble) + tileOverhead + rows/2
+	cost += max(chains*3/2-sums, 0)*steps/slackShare + min(bubblePerSum*max(sums-chains, 0), maxBubble)
+	if m.inPlace { // all is in cache, where vectors cost more than broadcasts
+		return cost + loads*steps/loadShare + tileOverhead + units/2
+	}
+	return cost + loads*steps/loadShare + tileOverhead + rows/2 // C may not be, and likes long rows
 }
 
 // chains returns how many independent sums keep the multipliers busy: two pipes

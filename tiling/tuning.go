@@ -16,6 +16,10 @@ const (
 	// A line from L2 takes lineCost, or oneSetLineCost if all go to one set of L1.
 	// Copying a vector to the stack takes stageCost (measured).
 	lineCost, oneSetLineCost, stageCost = 7, 35, 3
+	// Each sum that a tile lacks of half as many again as fill the pipes costs
+	// 1/slackShare of a multiply: with no slack, it loses up to a tenth whenever
+	// another thread shares the core (measured).
+	slackShare = 10
 	// overlapSteps is how many steps of a tile's chains run under the tile before.
 	overlapSteps = 2
 	// bytesPerCycle is what streams in from the last cache (measured).
