@@ -15,7 +15,7 @@ func Gemm[T Scalar](shape Shape, alpha T, a, b []T, beta T, c []T, options ...Op
 	var scalars kernel.Scalars
 	kernel.SetScalar(&scalars.Alpha, alpha)
 	kernel.SetScalar(&scalars.Beta, beta)
-	t := typeOf[T]()
+	t := kernel.TypeOf[T]()
 	k := kindOf(types{t, t, t}, kernel.ClassOf(alpha), kernel.ClassOf(beta))
 	return call(&shape, k, sliceOf(a), sliceOf(b), sliceOf(c), &scalars, options)
 }

@@ -173,18 +173,6 @@ func (c *call) length(o *operand) {
 	}
 }
 
-func typeOf[T jitgemm.Scalar]() kernel.Type {
-	switch any((*T)(nil)).(type) {
-	case *float32:
-		return kernel.F32
-	case *float64:
-		return kernel.F64
-	case *complex64:
-		return kernel.C64
-	}
-	return kernel.C128
-}
-
 // wide returns a scalar as the engine takes it.
 func wide[T jitgemm.Scalar](v T) complex128 {
 	switch v := any(v).(type) {

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/blas"
 
 	"github.com/jitgemm/jitgemm"
+	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
 // Gemm computes C = alpha·op(A)·op(B) + beta·C, where op(A) is m×k, op(B) is k×n
@@ -23,7 +24,7 @@ func Gemm[T jitgemm.Scalar](order jitgemm.Order, tA, tB blas.Transpose, m, n, k 
 
 	var r call
 	var opA, opB, opC operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	r.transpose("tA", tA)
 	r.transpose("tB", tB)
 	r.size('m', m)

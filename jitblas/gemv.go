@@ -5,6 +5,7 @@ import (
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/engine"
+	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
 // Gemv computes y = alpha·op(A)·x + beta·y, where A is m×n. If m or n is 0, it
@@ -12,7 +13,7 @@ import (
 func Gemv[T jitgemm.Scalar](order jitgemm.Order, tA blas.Transpose, m, n int, alpha T, a []T, lda int, x []T, incX int, beta T, y []T, incY int) error {
 	var r call
 	var opA, opX, opY operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	r.transpose("tA", tA)
 	r.size('m', m)
 	r.size('n', n)

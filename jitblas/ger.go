@@ -21,7 +21,7 @@ func Gerc[T jitgemm.Scalar](order jitgemm.Order, m, n int, alpha T, x []T, incX 
 func ger[T jitgemm.Scalar](conj bool, order jitgemm.Order, m, n int, alpha T, x []T, incX int, y []T, incY int, a []T, lda int) error {
 	var r call
 	var opA, opX, opY operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	r.size('m', m)
 	r.size('n', n)
 	r.matrix(&opA, 'a', blas.NoTrans, m, n, sliceOf(a), lda)

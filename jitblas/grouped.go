@@ -7,6 +7,7 @@ import (
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/engine"
+	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
 // Group is products that have all of Gemm's arguments in common, apart from the
@@ -27,7 +28,7 @@ type Group[T jitgemm.Scalar] struct {
 // another product's matrices.
 func GemmBatch[T jitgemm.Scalar](order jitgemm.Order, groups ...Group[T]) error {
 	var r call
-	if r.begin(typeOf[T](), order); r.Err != nil {
+	if r.begin(kernel.TypeOf[T](), order); r.Err != nil {
 		return r.Err
 	}
 	for i := range groups {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/extent"
+	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
 // The functions here do the bulk of a long contiguous vector, and return how many
@@ -13,7 +14,7 @@ import (
 
 // bulk begins a call on n elements of x and of y.
 func bulk[T jitgemm.Scalar](r *call, n int, x, y []T) int {
-	if r.begin(typeOf[T](), rowMajor); r.Err != nil || len(x) < n || len(y) < n {
+	if r.begin(kernel.TypeOf[T](), rowMajor); r.Err != nil || len(x) < n || len(y) < n {
 		return r.done(0)
 	}
 	return r.Bulk(r.typ, n)

@@ -23,7 +23,7 @@ func Hemm[T jitgemm.Scalar](order jitgemm.Order, side blas.Side, uplo blas.Uplo,
 func symm[T jitgemm.Scalar](hermitian bool, order jitgemm.Order, side blas.Side, uplo blas.Uplo, m, n int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) error {
 	var r call
 	var opA, opB, opC operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	size, shape := r.side(side, m, n), r.triangle(uplo)|r.symmetry(hermitian)
 	r.size('m', m)
 	r.size('n', n)

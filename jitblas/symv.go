@@ -22,7 +22,7 @@ func Hemv[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, n int, alpha T,
 func symv[T jitgemm.Scalar](hermitian bool, order jitgemm.Order, uplo blas.Uplo, n int, alpha T, a []T, lda int, x []T, incX int, beta T, y []T, incY int) error {
 	var r call
 	var opA, opX, opY operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	shape := r.triangle(uplo) | r.symmetry(hermitian)
 	r.size('n', n)
 	r.matrix(&opA, 'a', blas.NoTrans, n, n, sliceOf(a), lda)

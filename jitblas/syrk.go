@@ -14,7 +14,7 @@ import (
 // matrix C, where op(A) is n×k. For complex elements, t must not be ConjTrans.
 func Syrk[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, t blas.Transpose, n, k int, alpha T, a []T, lda int, beta T, c []T, ldc int) error {
 	u := rankUpdate{n: n, k: k, alpha: wide(alpha), beta: wide(beta)}
-	return u.run(typeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(a), lda, sliceOf(c), ldc)
+	return u.run(kernel.TypeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(a), lda, sliceOf(c), ldc)
 }
 
 // Herk computes C = alpha·op(A)·op(A)ᴴ + beta·C in the triangle uplo of the n×n
@@ -24,19 +24,19 @@ func Syrk[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, t blas.Transpos
 // beta is 1 and there is nothing to add.
 func Herk[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, t blas.Transpose, n, k int, alpha float64, a []T, lda int, beta float64, c []T, ldc int) error {
 	u := rankUpdate{hermitian: true, n: n, k: k, alpha: wide(alpha), beta: wide(beta)}
-	return u.run(typeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(a), lda, sliceOf(c), ldc)
+	return u.run(kernel.TypeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(a), lda, sliceOf(c), ldc)
 }
 
 // Syr2k is Syrk for C = alpha·op(A)·op(B)ᵀ + alpha·op(B)·op(A)ᵀ + beta·C.
 func Syr2k[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, t blas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta T, c []T, ldc int) error {
 	u := rankUpdate{twice: true, n: n, k: k, alpha: wide(alpha), beta: wide(beta)}
-	return u.run(typeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(b), ldb, sliceOf(c), ldc)
+	return u.run(kernel.TypeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(b), ldb, sliceOf(c), ldc)
 }
 
 // Her2k is Herk for C = alpha·op(A)·op(B)ᴴ + conj(alpha)·op(B)·op(A)ᴴ + beta·C.
 func Her2k[T jitgemm.Scalar](order jitgemm.Order, uplo blas.Uplo, t blas.Transpose, n, k int, alpha T, a []T, lda int, b []T, ldb int, beta float64, c []T, ldc int) error {
 	u := rankUpdate{hermitian: true, twice: true, n: n, k: k, alpha: wide(alpha), beta: wide(beta)}
-	return u.run(typeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(b), ldb, sliceOf(c), ldc)
+	return u.run(kernel.TypeOf[T](), order, uplo, t, sliceOf(a), lda, sliceOf(b), ldb, sliceOf(c), ldc)
 }
 
 // rankUpdate is one of the four routines above. Unless twice, B is A.

@@ -24,7 +24,7 @@ func Trsm[T jitgemm.Scalar](order jitgemm.Order, side blas.Side, uplo blas.Uplo,
 func triangular[T jitgemm.Scalar](shape kernel.Triangle, order jitgemm.Order, side blas.Side, uplo blas.Uplo, tA blas.Transpose, diag blas.Diag, m, n int, alpha T, a []T, lda int, b []T, ldb int) error {
 	var r call
 	var opA, opB operand
-	r.begin(typeOf[T](), order)
+	r.begin(kernel.TypeOf[T](), order)
 	size := r.side(side, m, n)
 	shape |= r.operated(uplo, tA, diag)
 	r.size('m', m)

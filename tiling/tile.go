@@ -123,9 +123,12 @@ func (m *model) chooseCommonTile(b *kernel.Blocking) bool {
 
 // bakedUnroll returns the unrolling for a kernel that has K baked in.
 func (m *model) bakedUnroll(b *kernel.Blocking) uint8 {
-	steps := m.steps()
-	if b.Kernel.Ways > 1 || steps*b.Rows*ceilDiv(b.Cols, m.unit()) > straightMultiplies {
-		return b.Kernel.Unroll
+	switch steps, sums := m.steps(), b.Rows*ceilDiv(b.Cols, m.unit()); {
+	case b.Kernel.Ways > 1:
+	case steps*sums <= straightMultiplies:
+		return uint8(steps)
+	case sums > m.chains() && !m.machine.ByLane:
+		return largeTileUnroll
 	}
-	return uint8(steps)
+	return b.Kernel.Unroll
 }

@@ -55,6 +55,8 @@ const (
 // Kernels.
 const (
 	outerUnroll, dotUnroll = 4, 2
+	// A large tile hides its loop with less, which halves the time to generate it.
+	largeTileUnroll = 2
 	// straightMultiplies is the most multiplies in a tile whose K loop is
 	// unrolled completely. Beyond it, generation time grows and speed does not.
 	straightMultiplies = 160

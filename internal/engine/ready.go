@@ -18,7 +18,8 @@ type Signature struct {
 }
 
 func (s *Signature) hash() uint64 {
-	return mix(mix(pair(s.M, s.N), pair(s.K, s.LDA)), mix(pair(s.LDB, s.LDC), s.Flags))
+	const odd = 0xbf58476d1ce4e5b9 // these products run side by side, where nested mixes would wait
+	return mix(pair(s.M, s.N)+pair(s.LDB, s.LDC)*odd, pair(s.K, s.LDA)+s.Flags*odd)
 }
 
 // Ready is an exact schedule, and what it needs of the caller's slices.

@@ -3,6 +3,8 @@
 // interface between the generator and an instruction set.
 package kernel
 
+import "unsafe"
+
 // Type is an element type, in memory or in the lanes of a register.
 type Type uint8
 
@@ -99,3 +101,17 @@ const (
 )
 
 func (c Class) String() string { return [...]string{"0", "1", "other"}[c] }
+
+// TypeOf returns the Type of T. It costs next to nothing, where a type switch
+// in a generic function takes a tenth of a small Gemm.
+func TypeOf[T float32 | float64 | complex64 | complex128]() Type {
+	switch one := T(1); {
+	case unsafe.Sizeof(one) == 4:
+		return F32
+	case unsafe.Sizeof(one) == 16:
+		return C128
+	case *(*float64)(unsafe.Pointer(&one)) == 1:
+		return F64
+	}
+	return C64
+}
