@@ -20,8 +20,9 @@ func allocations(t *testing.T, f func() error) uint64 {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		t.Skip("the race detector makes sync.Pool drop items")
 	}
-	// The runtime allocates now and then, as does a worker that first joins in.
-	const attempts, calls = 8, 2
+	// A call is warm once every processor that its threads land on has filled its
+	// own pools, which in an emulator can take dozens of calls.
+	const attempts, calls = 100, 2
 	var before, after runtime.MemStats
 	for range attempts {
 		runtime.ReadMemStats(&before)
