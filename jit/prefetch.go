@@ -14,7 +14,7 @@ const (
 // line on which they start came with the bytes before.
 func (g *generator) prefetchBytes(at kernel.Mem, n int) {
 	for end := n - 1; end >= 0; end -= kernel.CacheLine {
-		g.Prefetch(at.Add(end), kernel.ToL1)
+		g.Prefetch(at.Add(end))
 	}
 }
 
@@ -80,6 +80,6 @@ func (c *copier) prefetch(lines, units int) {
 // batch, which sets the hardware's prefetcher going. Asking for all of it is slower.
 func (g *generator) prefetchItem(base, step kernel.Reg) {
 	if g.spec.Prefetch&kernel.NextItem != 0 {
-		g.Prefetch(kernel.Mem{Base: base, Index: step, Scale: itemsAhead}, kernel.ToL1)
+		g.Prefetch(kernel.Mem{Base: base, Index: step, Scale: itemsAhead})
 	}
 }

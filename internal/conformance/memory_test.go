@@ -243,8 +243,7 @@ func TestPrefetch(t *testing.T) {
 	conform(t, func(m *machine) {
 		for mem := range m.addresses() {
 			m.setWord(mem.Base, 0)
-			m.Prefetch(mem, kernel.ToL1)
-			m.Prefetch(mem, kernel.ToL2)
+			m.Prefetch(mem)
 		}
 	})
 }

@@ -157,11 +157,10 @@ func TestShifts(t *testing.T) {
 	})
 }
 
-func TestMoveAndSwapPairs(t *testing.T) {
+func TestSwapPairs(t *testing.T) {
 	conform(t, func(m *machine) {
 		for range rounds {
 			a := m.random(kernel.U8)
-			m.checkUnary(kernel.Move, 0, a, a)
 			for _, n := range []int{4, 8} {
 				m.checkUnary(kernel.SwapPairs, n, a, m.each(kernel.U8, func(i int) float64 { return a.at(i ^ n) }))
 			}

@@ -45,7 +45,7 @@ func operations(target kernel.Target, width int) (ops []operation) {
 	for _, m := range places {
 		add(func(e kernel.Emitter) { e.Address(1, m) })
 		add(func(e kernel.Emitter) { e.LoadWord(r, m) })
-		add(func(e kernel.Emitter) { e.Prefetch(m, kernel.ToL1); e.Prefetch(m, kernel.ToL2) })
+		add(func(e kernel.Emitter) { e.Prefetch(m) })
 	}
 	for _, v := range []kernel.Vec{3, kernel.Vec(target.Vectors - 1)} {
 		ops = append(ops, memoryOperations(v, places, width)...)
@@ -103,7 +103,7 @@ func vectorOperations(v kernel.Vec, places []kernel.Mem) (ops []operation) {
 			add(func(e kernel.Emitter) { e.Binary(op, t, v, v-1, v-2) })
 		}
 	}
-	for op := kernel.Move; op <= kernel.SwapPairs; op++ {
+	for op := kernel.ShiftLeft; op <= kernel.SwapPairs; op++ {
 		for _, n := range []int{4, 8, 31} {
 			add(func(e kernel.Emitter) { e.Unary(op, v, v-1, n) })
 		}

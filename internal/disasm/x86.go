@@ -78,7 +78,7 @@ func intelSyntax(inst x86asm.Inst) string {
 		return fmt.Sprint(".nops ", inst.Len)
 	case x86asm.LEA:
 		text = strings.Replace(text, "ptr ", "", 1)
-	case x86asm.PREFETCHT0, x86asm.PREFETCHT1:
+	case x86asm.PREFETCHT0:
 		text = strings.Replace(text, "zmmword ptr ", "", 1)
 	}
 	return strings.Replace(text, "[rip]", "[rip+"+placeholder+"]", 1)

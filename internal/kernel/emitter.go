@@ -85,13 +85,12 @@ type UnaryOp uint8
 
 // The unary operations. The shifts and conversions work on 32-bit lanes.
 const (
-	Move             UnaryOp = iota
-	ShiftLeft                // by n bits, 1 to 31
-	ShiftRight               // filling with zeros
-	ShiftRightSigned         // filling with the sign
-	IntToFloat               // to nearest even
-	FloatToInt               // to nearest even; a lane out of range gives any value
-	SwapPairs                // exchanges neighbouring lanes of n bytes, 4 or 8
+	ShiftLeft        UnaryOp = iota // by n bits, 1 to 31
+	ShiftRight                      // filling with zeros
+	ShiftRightSigned                // filling with the sign
+	IntToFloat                      // to nearest even
+	FloatToInt                      // to nearest even; a lane out of range gives any value
+	SwapPairs                       // exchanges neighbouring lanes of n bytes, 4 or 8
 )
 
 // Sign is a condition on the result of an addition.
@@ -101,15 +100,6 @@ type Sign uint8
 const (
 	Negative Sign = iota
 	NotNegative
-)
-
-// Locality is how near to the core a prefetch brings its line.
-type Locality uint8
-
-// The localities.
-const (
-	ToL1 Locality = iota
-	ToL2
 )
 
 // Emitter turns a few operations into one instruction set's code. It knows
@@ -138,8 +128,8 @@ type Emitter interface {
 	// JumpLess jumps if x < y, as signed numbers.
 	JumpLess(x, y Reg, l Label)
 
-	// Prefetch asks for the line at m, which need not be mapped.
-	Prefetch(m Mem, to Locality)
+	// Prefetch brings the line at m into L1. It need not be mapped.
+	Prefetch(m Mem)
 
 	// Load reads exactly n elements of type mem, widens them to type lane in
 	// the first lanes of v, and zeroes the rest. The types are equal, or one of

@@ -79,7 +79,7 @@ const (
 	stp   word = 0xad000000
 	st1   word = 0x0d000000 // one lane
 	ld1r  word = 0x4d40c000
-	prfum word = 0xf8800000
+	prfum word = 0xf8800000 // for reading, into L1
 )
 
 // direction is the bit that tells a load from a store.
@@ -167,9 +167,4 @@ func oneLane(dir direction, v kernel.Vec, size logSize, offset int, base gpr) wo
 // replicate is an LD1R.
 func replicate(v kernel.Vec, size logSize, base gpr) word {
 	return ld1r | word(size)<<10 | word(base)<<5 | word(v)
-}
-
-// prefetch is a PRFM for reading, into cache level 1 or 2.
-func prefetch(to kernel.Locality, base gpr, offset int64) word {
-	return (prfum | word(to)<<1).at(base, offset, logWord)
 }

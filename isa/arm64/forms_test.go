@@ -119,9 +119,7 @@ func offsetForms() (f forms) {
 	}
 	add("ldr q31", 16, func(e kernel.Emitter, m kernel.Mem) { e.Broadcast(31, m, 16) })
 	add("ldr x23", 8, func(e kernel.Emitter, m kernel.Mem) { e.LoadWord(20, m) })
-	for to, hint := range map[kernel.Locality]string{kernel.ToL1: "pldl1keep", kernel.ToL2: "pldl2keep"} {
-		add("prfm "+hint, 8, func(e kernel.Emitter, m kernel.Mem) { e.Prefetch(m, to) })
-	}
+	add("prfm pldl1keep", 8, kernel.Emitter.Prefetch)
 	// llvm-mc turns LDR into LDUR where it must, but not PRFM into PRFUM.
 	for i := range f {
 		for _, disp := range []string{"-256]", "-1]", " 1]", "255]"} {
@@ -280,7 +278,6 @@ func vectorForms() (f forms) {
 		unary := func(op kernel.UnaryOp, n int, want string) {
 			add(func(e kernel.Emitter) { e.Unary(op, d, x, n) }, want)
 		}
-		unary(kernel.Move, 0, "mov D.16b, X.16b")
 		unary(kernel.IntToFloat, 0, "scvtf D.4s, X.4s")
 		unary(kernel.FloatToInt, 0, "fcvtns D.4s, X.4s")
 		unary(kernel.SwapPairs, 4, "rev64 D.4s, X.4s")

@@ -121,10 +121,7 @@ func (e *emitter) Broadcast(v kernel.Vec, m kernel.Mem, bytes int) {
 	}
 }
 
-func (e *emitter) Prefetch(m kernel.Mem, to kernel.Locality) {
-	if to > kernel.ToL2 {
-		e.fail("unknown locality %d", to)
-	}
+func (e *emitter) Prefetch(m kernel.Mem) {
 	base, offset := e.reach(e.address(m), logWord)
-	e.word(prefetch(to, base, offset))
+	e.word(prfum.at(base, offset, logWord))
 }

@@ -98,8 +98,6 @@ func (e *emitter) Binary(op kernel.Op, t kernel.Type, dst, x, y kernel.Vec) {
 func (e *emitter) Unary(op kernel.UnaryOp, dst, x kernel.Vec, n int) {
 	e.checkVectors(dst, x)
 	switch op {
-	case kernel.Move:
-		e.word(orr.of3(dst, x, x))
 	case kernel.ShiftLeft:
 		e.word(shl.of2(dst, x).withShift(e.shiftCount(n)))
 	case kernel.ShiftRight:

@@ -73,8 +73,7 @@ var scalarForms = []form{
 	{always, func(e kernel.Emitter, o operands) { e.Scale(o.r, o.s, -128) }, "imulq $-128, S, R"},
 	{always, func(e kernel.Emitter, o operands) { e.Scale(o.r, o.s, 128) }, "imulq $128, S, R"},
 	{always, func(e kernel.Emitter, o operands) { e.Scale(o.r, o.s, math.MinInt32) }, "imulq $-2147483648, S, R"},
-	{always, func(e kernel.Emitter, o operands) { e.Prefetch(o.m, kernel.ToL1) }, "prefetcht0 M"},
-	{always, func(e kernel.Emitter, o operands) { e.Prefetch(o.m, kernel.ToL2) }, "prefetcht1 M"},
+	{always, func(e kernel.Emitter, o operands) { e.Prefetch(o.m) }, "prefetcht0 M"},
 	{always, addJump(128, kernel.Negative), "addq $128, R; jl 0"},
 	{always, addJump(math.MinInt32, kernel.NotNegative), "addq $-2147483648, R; jge 0"},
 	{always, func(e kernel.Emitter, o operands) {
@@ -248,7 +247,6 @@ var arithmeticForms = []form{
 	{exactly(64), binary(kernel.UnzipEven, kernel.C128), "vshuff64x2 $136, Vc, Vb, Va"},
 	{exactly(64), binary(kernel.UnzipOdd, kernel.C128), "vshuff64x2 $221, Vc, Vb, Va"},
 
-	{always, unary(kernel.Move, 0), "vmovaps Vb, Va"},
 	{always, unary(kernel.ShiftLeft, 31), "vpslld $31, Vb, Va"},
 	{always, unary(kernel.ShiftRight, 1), "vpsrld $1, Vb, Va"},
 	{always, unary(kernel.ShiftRightSigned, 16), "vpsrad $16, Vb, Va"},

@@ -60,16 +60,7 @@ func (e *emitter) Scale(dst, x kernel.Reg, v int) {
 	e.emit(asm.AIMUL3Q, e.immediate(v), e.reg(x), e.reg(dst))
 }
 
-func (e *emitter) Prefetch(m kernel.Mem, to kernel.Locality) {
-	switch to {
-	case kernel.ToL1:
-		e.emit(asm.APREFETCHT0, e.mem(m))
-	case kernel.ToL2:
-		e.emit(asm.APREFETCHT1, e.mem(m))
-	default:
-		e.failf("unknown locality %d", to)
-	}
-}
+func (e *emitter) Prefetch(m kernel.Mem) { e.emit(asm.APREFETCHT0, e.mem(m)) }
 
 func (e *emitter) NewLabel() kernel.Label {
 	e.program.labels = append(e.program.labels, label{})

@@ -120,10 +120,6 @@ func (e *emitter) unzip(parity int, t kernel.Type, dst, x, y kernel.Vec) {
 func (e *emitter) Unary(op kernel.UnaryOp, dst, x kernel.Vec, n int) {
 	src, d := e.vec(x), e.vec(dst)
 	switch op {
-	case kernel.Move:
-		if dst != x {
-			e.emit(asm.AVMOVAPS, src, d)
-		}
 	case kernel.ShiftLeft:
 		e.shift(asm.AVPSLLD, n, src, d)
 	case kernel.ShiftRight:
