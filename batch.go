@@ -44,7 +44,7 @@ func (p *plan) runReduce(as, bs []engine.Slice, c slice) error {
 		return fmt.Errorf("jitgemm: len(as) and len(bs) are %d and %d, but must be equal", len(as), len(bs))
 	}
 	if c.len < p.c.elements {
-		return fmt.Errorf("jitgemm: len(c) is %d, but must be at least %d", c.len, p.c.elements)
+		return errShort("c", c, p.c.elements)
 	}
 	if err := p.checkItems(as, bs, []engine.Slice{{Data: c.data, Len: c.len}}); err != nil {
 		return err
@@ -63,6 +63,9 @@ func (p *plan) checkItems(as, bs, cs []engine.Slice) error {
 	item := func(s *engine.Slice) slice { return slice{s.Data, s.Len} }
 	for i := range as {
 		a, b, c := item(&as[i]), item(&bs[i]), item(&cs[min(i, len(cs)-1)])
+		if p.ready.Long(a.len, b.len, c.len) && p.ready.Apart(a.data, b.data, c.data) {
+			continue
+		}
 		if err := p.check(a, b, c); err != nil {
 			return fmt.Errorf("%w (in item %d)", err, i)
 		}

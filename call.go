@@ -58,26 +58,12 @@ func call(shape *Shape, k kind, a, b, c slice, scalars *kernel.Scalars, options 
 func callChecked(shape *Shape, k kind, a, b, c slice, scalars *kernel.Scalars, options []Option, signature *engine.Signature) error {
 	var p product
 	t, alpha, beta := k.split()
-	if err := t.check(); err != nil {
+	if err := p.describe(shape, t, plain, alpha, beta, options); err != nil {
 		return err
 	}
-	if err := p.describe(shape, t, alpha, beta, options); err != nil {
-		return err
+	s, err := p.run(a, b, c, &kernel.Args{Alpha: scalars.Alpha, Beta: scalars.Beta})
+	if s != nil && signature != nil {
+		engine.Keep(signature, &p.request, p.ready(s))
 	}
-	if err := p.check(a, b, c); err != nil {
-		return err
-	}
-	if p.swapped {
-		a, b = b, a
-	}
-	args := kernel.Args{Alpha: scalars.Alpha, Beta: scalars.Beta}
-	s := engine.Exact(&p.request)
-	if s == nil {
-		return engine.RunCold(&p.request, p.threads, a.data, b.data, c.data, &args)
-	}
-	if signature != nil {
-		engine.Keep(signature, p.ready(s))
-	}
-	s.Run(p.threads, a.data, b.data, c.data, &args)
-	return nil
+	return err
 }

@@ -61,10 +61,8 @@ var supported = [...]struct {
 	{f16, f16, [...]typeSet{plain: f32 | f16, fused: narrowed}},
 }
 
-// check refuses types that Mul does not take.
-func (t types) check() error { return t.checkFor(plain) }
-
-func (t types) checkFor(u use) error {
+// check refuses types that the use does not take.
+func (t types) check(u use) error {
 	for i := range supported {
 		if row := &supported[i]; row.a.has(t.a) && row.b.has(t.b) && row.c[u].has(t.c) {
 			return nil
@@ -96,8 +94,8 @@ type Combination struct {
 // Combinations lists the supported types, and the level that each runs on in
 // this process under the options.
 func Combinations(options ...Option) ([]Combination, error) {
-	var r engine.Request
-	if _, err := engine.Apply(&r, options); err != nil {
+	settings, err := engine.Resolve(options)
+	if err != nil {
 		return nil, err
 	}
 	var all []Combination
@@ -107,7 +105,7 @@ func Combinations(options ...Option) ([]Combination, error) {
 				for _, c := range (row.c[plain] | row.c[fused]).list() {
 					all = append(all, Combination{
 						A: a.String(), B: b.String(), C: c.String(),
-						Mul: row.c[plain].has(c), Fused: row.c[fused].has(c), Level: r.Machine.Level,
+						Mul: row.c[plain].has(c), Fused: row.c[fused].has(c), Level: settings.Machine.Level,
 					})
 				}
 			}

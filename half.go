@@ -1,7 +1,6 @@
 package jitgemm
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/jitgemm/jitgemm/internal/engine"
@@ -56,17 +55,17 @@ func Convert[To, From float32 | BF16 | F16](dst []To, src []From, options ...Opt
 }
 
 func convert(dst, src slice, to, from kernel.Type, options []Option) error {
-	var r engine.Request
-	if _, err := engine.Apply(&r, options); err != nil {
+	settings, err := engine.Resolve(options)
+	if err != nil {
 		return err
 	}
 	switch n := src.len; {
 	case dst.len < n:
 		return fmt.Errorf("jitgemm: len(dst) is %d, but must be at least len(src), which is %d", dst.len, n)
 	case n > 0 && !extent.Apart(dst.data, n*to.Size(), src.data, n*from.Size()):
-		return errors.New("jitgemm: dst shares elements with src, but must not overlap it")
+		return errShared("dst", "src")
 	}
-	copier, err := engine.NewCopier(r.Machine, kernel.Matrix{Type: to}, kernel.Matrix{Type: from}, 1, src.len)
+	copier, err := engine.NewCopier(settings.Machine, kernel.Matrix{Type: to}, kernel.Matrix{Type: from}, 1, src.len)
 	if err == nil {
 		copier.Run(kernel.Operand{Data: dst.data}, kernel.Operand{Data: src.data})
 	}

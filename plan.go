@@ -50,10 +50,7 @@ func NewMulPlan[A, B, C Element](shape Shape, options ...Option) (*MulPlan[A, B,
 }
 
 func (p *plan) prepare(shape *Shape, t types, alpha, beta kernel.Class, options []Option) (err error) {
-	if err := t.check(); err != nil {
-		return err
-	}
-	if err := p.describe(shape, t, alpha, beta, options); err != nil {
+	if err := p.describe(shape, t, plain, alpha, beta, options); err != nil {
 		return err
 	}
 	if p.schedule, err = engine.Prepare(&p.request); err != nil {
@@ -62,9 +59,7 @@ func (p *plan) prepare(shape *Shape, t types, alpha, beta kernel.Class, options 
 	p.ready = p.product.ready(p.schedule)
 	var signature engine.Signature
 	kindOf(t, alpha, beta).sign(&signature, shape)
-	if found, _ := engine.Find(&signature, options); found == nil {
-		engine.Keep(&signature, p.ready)
-	}
+	engine.Keep(&signature, &p.request, p.ready)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package jitgemm
 
 import (
+	"cmp"
 	"fmt"
 	"unsafe"
 
@@ -25,10 +26,10 @@ type operand struct {
 	extent.Extent
 }
 
-// describe checks a shape and the options, and fills in p.
-func (p *product) describe(s *Shape, t types, alpha, beta kernel.Class, options []Option) (err error) {
-	if s.M|s.N|s.K < 0 || uint(s.TransA) > uint(ConjTrans) || uint(s.TransB) > uint(ConjTrans) || uint(s.Order) > uint(ColMajor) {
-		return s.fault()
+// describe checks the types, a shape and the options, and fills in p.
+func (p *product) describe(s *Shape, t types, u use, alpha, beta kernel.Class, options []Option) (err error) {
+	if err := cmp.Or(t.check(u), s.check()); err != nil {
+		return err
 	}
 	a, b := matrixOf(t.a, s.TransA, s.Order), matrixOf(t.b, s.TransB, s.Order)
 	c := matrixOf(t.c, NoTrans, s.Order)
@@ -64,21 +65,6 @@ func matrixOf(t kernel.Type, trans Transpose, order Order) kernel.Matrix {
 	return m
 }
 
-// fault names the size or flag that is out of range.
-func (s *Shape) fault() error {
-	for i, n := range [...]int{s.M, s.N, s.K} {
-		if n < 0 {
-			return fmt.Errorf("jitgemm: %c is %d, but must not be negative", "MNK"[i], n)
-		}
-	}
-	for i, t := range [...]Transpose{s.TransA, s.TransB} {
-		if t < NoTrans || t > ConjTrans {
-			return fmt.Errorf("jitgemm: Trans%c is %d, but must be NoTrans, Trans or ConjTrans", "AB"[i], int(t))
-		}
-	}
-	return fmt.Errorf("jitgemm: Order is %d, but must be RowMajor or ColMajor", int(s.Order))
-}
-
 // measure fills in o for a rows×cols operand with the stride ld.
 func (o *operand) measure(name rune, m kernel.Matrix, rows, cols, ld int) error {
 	lines, length := rows, cols
@@ -107,29 +93,29 @@ type slice struct {
 
 func sliceOf[T Element](s []T) slice { return slice{unsafe.Pointer(unsafe.SliceData(s)), len(s)} }
 
-// fits is the quick test that passes nearly every good call.
-func (p *product) fits(a, b, c slice) bool {
-	return a.len >= p.a.elements && b.len >= p.b.elements && c.len >= p.c.elements &&
-		extent.Apart(a.data, p.a.bytes, c.data, p.c.bytes) && extent.Apart(b.data, p.b.bytes, c.data, p.c.bytes)
-}
-
 // check returns what is wrong with a call's slices, if anything is.
 func (p *product) check(a, b, c slice) error {
-	if p.fits(a, b, c) {
-		return nil
-	}
-	slices, operands := [...]slice{a, b, c}, [...]*operand{&p.a, &p.b, &p.c}
-	for i, s := range slices {
-		if need := operands[i].elements; s.len < need {
-			return fmt.Errorf("jitgemm: len(%c) is %d, but must be at least %d", "abc"[i], s.len, need)
-		}
-	}
-	for i, s := range slices[:2] {
-		if extent.Overlap(s.data, operands[i].Extent, c.data, p.c.Extent) {
-			return fmt.Errorf("jitgemm: c shares elements with %c, but must not overlap it", "ab"[i])
-		}
+	switch {
+	case a.len < p.a.elements:
+		return errShort("a", a, p.a.elements)
+	case b.len < p.b.elements:
+		return errShort("b", b, p.b.elements)
+	case c.len < p.c.elements:
+		return errShort("c", c, p.c.elements)
+	case extent.Overlap(a.data, p.a.Extent, c.data, p.c.Extent):
+		return errShared("c", "a")
+	case extent.Overlap(b.data, p.b.Extent, c.data, p.c.Extent):
+		return errShared("c", "b")
 	}
 	return nil
+}
+
+func errShort(name string, s slice, need int) error {
+	return fmt.Errorf("jitgemm: len(%s) is %d, but must be at least %d", name, s.len, need)
+}
+
+func errShared(name, other string) error {
+	return fmt.Errorf("jitgemm: %s shares elements with %s, but must not overlap it", name, other)
 }
 
 // ready pairs the product's exact schedule with what it needs of the slices.
@@ -139,9 +125,10 @@ func (p *product) ready(s *engine.Schedule) engine.Ready {
 }
 
 // run checks the slices, and computes the product on whatever code it has so far.
-func (p *product) run(a, b, c slice, args *kernel.Args) error {
+// It returns the exact schedule, if it has one.
+func (p *product) run(a, b, c slice, args *kernel.Args) (*engine.Schedule, error) {
 	if err := p.check(a, b, c); err != nil {
-		return err
+		return nil, err
 	}
 	if p.swapped {
 		a, b = b, a

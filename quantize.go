@@ -57,7 +57,8 @@ func quantize(rows, cols int, x []float32, q slice, t kernel.Type, scales []floa
 			zeros[i] += int32(steps)
 		}
 	}
-	return engine.Run(&r, threads, nil, nil, q.data, &kernel.Args{Operands: &f.operands})
+	_, err = engine.Run(&r, threads, nil, nil, q.data, &kernel.Args{Operands: &f.operands})
+	return err
 }
 
 func checkQuantize(rows, cols int, x, q slice, t kernel.Type, scales, zeros slice) error {
@@ -69,9 +70,9 @@ func checkQuantize(rows, cols int, x, q slice, t kernel.Type, scales, zeros slic
 	case !ok:
 		return fmt.Errorf("jitgemm: x is %d×%d, which overflows: its size in bytes must fit in an int", rows, cols)
 	case x.len < n:
-		return fmt.Errorf("jitgemm: len(x) is %d, but must be at least %d", x.len, n)
+		return errShort("x", x, n)
 	case q.len < n:
-		return fmt.Errorf("jitgemm: len(q) is %d, but must be at least %d", q.len, n)
+		return errShort("q", q, n)
 	case scales.len != 1 && scales.len != rows:
 		return fmt.Errorf("jitgemm: len(scales) is %d, but must be 1 or rows, which is %d", scales.len, rows)
 	case zeros.len != scales.len && (zeros.data != nil || t == kernel.U8):
@@ -83,7 +84,7 @@ func checkQuantize(rows, cols int, x, q slice, t kernel.Type, scales, zeros slic
 	for i := range names {
 		for j := range i {
 			if bytes[i] > 0 && bytes[j] > 0 && !extent.Apart(data[i], bytes[i], data[j], bytes[j]) {
-				return fmt.Errorf("jitgemm: %s shares elements with %s, but must not overlap it", names[i], names[j])
+				return errShared(names[i], names[j])
 			}
 		}
 	}
@@ -152,11 +153,11 @@ func denseColumns(shape *Shape, b []float32, options []Option) ([]float32, error
 	if from == to && src.Stride == stride {
 		return b, nil
 	}
-	var r engine.Request
-	if _, err := engine.Apply(&r, options); err != nil {
+	settings, err := engine.Resolve(options)
+	if err != nil {
 		return nil, err
 	}
-	copier, err := engine.NewCopier(r.Machine, to, from, shape.K, shape.N)
+	copier, err := engine.NewCopier(settings.Machine, to, from, shape.K, shape.N)
 	if err != nil {
 		return nil, err
 	}

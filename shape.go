@@ -15,6 +15,24 @@ type Shape struct {
 	Order          Order
 }
 
+// check names the size or flag that is out of range, if one is.
+func (s *Shape) check() error {
+	for i, n := range [...]int{s.M, s.N, s.K} {
+		if n < 0 {
+			return fmt.Errorf("jitgemm: %c is %d, but must not be negative", "MNK"[i], n)
+		}
+	}
+	for i, t := range [...]Transpose{s.TransA, s.TransB} {
+		if t < NoTrans || t > ConjTrans {
+			return fmt.Errorf("jitgemm: Trans%c is %d, but must be NoTrans, Trans or ConjTrans", "AB"[i], int(t))
+		}
+	}
+	if s.Order != RowMajor && s.Order != ColMajor {
+		return fmt.Errorf("jitgemm: Order is %d, but must be RowMajor or ColMajor", int(s.Order))
+	}
+	return nil
+}
+
 // Transpose says how a stored matrix X becomes the operand op(X).
 type Transpose int
 

@@ -3,11 +3,8 @@ package jitgemm
 import (
 	"cmp"
 	"fmt"
-	"math"
-	"math/bits"
 
 	"github.com/jitgemm/jitgemm/internal/engine"
-	"github.com/jitgemm/jitgemm/internal/extent"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
@@ -44,8 +41,8 @@ func MulStrided[A, B, C Element](
 	epilogue.fill(&f)
 	if t := typesOf[A, B, C](); epilogue != nil {
 		err = f.describe(&p, &shape, t, options)
-	} else if err = t.check(); err == nil {
-		err = p.describe(&shape, t, kernel.One, kernel.Zero, options)
+	} else {
+		err = p.describe(&shape, t, plain, kernel.One, kernel.Zero, options)
 	}
 	if err != nil {
 		return err
@@ -54,7 +51,7 @@ func MulStrided[A, B, C Element](
 	if err := s.check(&p); err != nil || s.c.bytes == 0 {
 		return err
 	}
-	if err := s.checkEpilogue(&f); err != nil {
+	if err := f.checkMemory(&s.c); err != nil {
 		return err
 	}
 	return engine.RunBatch(p.request, p.threads, new(s.batch(p.swapped)), &kernel.Args{Operands: &f.operands})
@@ -79,34 +76,11 @@ func (s *strided) check(p *product) error {
 		return fmt.Errorf("jitgemm: strideC is %d, but must keep the %d matrices in c from sharing elements, as %d would",
 			s.c.stride, s.count, p.c.elements)
 	}
-	for i, in := range [...]*series{&s.a, &s.b} {
-		if in.meets(&s.c, s.count) {
-			return fmt.Errorf("jitgemm: c shares elements with %c, but must not overlap it", "ab"[i])
-		}
-	}
-	return nil
-}
-
-// checkEpilogue is fusion.checkMemory for every C of a checked batch.
-func (s *strided) checkEpilogue(f *fusion) error {
-	for x, in := range &f.slices {
-		if in.data == nil {
-			continue
-		}
-		bytes, rule := in.len*vectorElement, "must not overlap it"
-		other := series{Extent: extent.Extent{Lines: 1, Width: bytes}, bytes: bytes}
-		if fields[x].axis == kernel.PerElement {
-			if in.len < s.c.elements {
-				return fmt.Errorf("jitgemm: len(%s) is %d, but must be at least %d, like that of c", fields[x].name, in.len, s.c.elements)
-			}
-			if in.data == s.c.data {
-				continue
-			}
-			other, rule = s.c, "must be c itself or not overlap it"
-		}
-		if other.data = in.data; other.meets(&s.c, s.count) {
-			return fmt.Errorf("jitgemm: %s shares elements with c, but %s", fields[x].name, rule)
-		}
+	switch {
+	case s.a.meets(&s.c):
+		return errShared("c", "a")
+	case s.b.meets(&s.c):
+		return errShared("c", "b")
 	}
 	return nil
 }
@@ -117,53 +91,4 @@ func (s *strided) batch(swapped bool) engine.Batch {
 		b.Swap()
 	}
 	return b
-}
-
-// series is one operand of a strided batch.
-type series struct {
-	slice
-	stride int
-
-	// The rest is measured, and stays zero if there is no element.
-	extent.Extent       // of each matrix
-	step            int // in bytes
-	elements, bytes int // over all the matrices
-}
-
-func seriesOf[T Element](s []T, stride int) series { return series{slice: sliceOf(s), stride: stride} }
-
-func (s *series) measure(name rune, o *operand, count int) error {
-	capital := name - 'a' + 'A'
-	if s.stride < 0 {
-		return fmt.Errorf("jitgemm: stride%c is %d, but must not be negative", capital, s.stride)
-	}
-	if count == 0 || o.elements == 0 {
-		return nil
-	}
-	high, last := bits.Mul(uint(count-1), uint(s.stride))
-	if high != 0 || last > uint(math.MaxInt-o.elements) {
-		return fmt.Errorf("jitgemm: count is %d with stride%c %d, which overflows: the length of %c must fit in an int",
-			count, capital, s.stride, name)
-	}
-	if s.elements = int(last) + o.elements; s.len < s.elements {
-		return fmt.Errorf("jitgemm: len(%c) is %d, but must be at least %d for %d matrices with stride%c %d",
-			name, s.len, s.elements, count, capital, s.stride)
-	}
-	size := o.bytes / o.elements
-	if s.Extent, s.bytes = o.Extent, s.elements*size; count > 1 { // an unused stride may overflow
-		s.step = s.stride * size
-	}
-	return nil
-}
-
-func (s *series) meets(t *series, count int) bool {
-	if s.bytes == 0 || extent.Apart(s.data, s.bytes, t.data, t.bytes) {
-		return false
-	}
-	lattice := func(s *series, axes *[2]extent.Axis) extent.Lattice {
-		*axes = [...]extent.Axis{{Count: count, Stride: s.step}, {Count: s.Lines, Stride: s.Stride}}
-		return extent.Lattice{Start: s.data, Width: s.Width, Axes: axes[:]}
-	}
-	var x, y [2]extent.Axis
-	return lattice(s, &x).Meets(lattice(t, &y))
 }

@@ -46,7 +46,7 @@ func PackQuantized[A Element, B int8 | uint8](shape Shape, b []B, scales []float
 	needsZeros := slices.ContainsFunc(zeros, func(z int32) bool { return z != 0 })
 	switch n := shape.N; {
 	case n < 0:
-		return nil, shape.fault()
+		return nil, (&Shape{N: n}).check()
 	case len(scales) != 1 && len(scales) != n:
 		return nil, fmt.Errorf("jitgemm: len(scales) is %d, but must be 1 or N, which is %d", len(scales), n)
 	case zeros != nil && len(zeros) != 1 && len(zeros) != n:
@@ -67,21 +67,20 @@ func PackQuantized[A Element, B int8 | uint8](shape Shape, b []B, scales []float
 
 // measureWeights checks the part of a shape that describes B, and returns where B lies.
 func measureWeights(shape *Shape, t kernel.Type, b slice) (kernel.Matrix, kernel.Operand, error) {
-	if s := (Shape{N: shape.N, K: shape.K, TransB: shape.TransB, Order: shape.Order}); s.N|s.K < 0 ||
-		uint(s.TransB) > uint(ConjTrans) || uint(s.Order) > uint(ColMajor) {
-		return kernel.Matrix{}, kernel.Operand{}, s.fault()
+	if err := (&Shape{N: shape.N, K: shape.K, TransB: shape.TransB, Order: shape.Order}).check(); err != nil {
+		return kernel.Matrix{}, kernel.Operand{}, err
 	}
-	var p product
+	var need operand
 	m := matrixOf(t, shape.TransB, shape.Order)
-	err := p.b.measure('B', m, shape.K, shape.N, shape.LDB)
-	if err == nil {
-		err = p.check(slice{}, b, slice{})
+	err := need.measure('B', m, shape.K, shape.N, shape.LDB)
+	if err == nil && b.len < need.elements {
+		err = errShort("b", b, need.elements)
 	}
-	return m, kernel.Operand{Data: b.data, Stride: p.b.Stride}, err
+	return m, kernel.Operand{Data: b.data, Stride: need.Stride}, err
 }
 
 func (w *weights) pack(shape *Shape, a, b kernel.Type, data slice, options []Option) error {
-	if err := (types{a, b, kernel.F32}).checkFor(fused); err != nil {
+	if err := (types{a, b, kernel.F32}).check(fused); err != nil {
 		return err
 	}
 	matrix, operand, err := measureWeights(shape, b, data)
@@ -127,7 +126,7 @@ var errNoWeights = errors.New("jitgemm: the weights are empty, but must come fro
 
 func (w *weights) mul(shape *Shape, typeOfC kernel.Type, a, c slice, f *fusion) error {
 	t := types{w.a, w.b, typeOfC}
-	if err := t.checkFor(fused); err != nil {
+	if err := t.check(fused); err != nil {
 		return err
 	}
 	var p product
@@ -153,7 +152,7 @@ func (w *weights) mul(shape *Shape, typeOfC kernel.Type, a, c slice, f *fusion) 
 func (w *weights) describe(p *product, s *Shape, t types) error {
 	switch {
 	case s.M < 0:
-		return s.fault()
+		return s.check()
 	case s.N != 0 && s.N != w.n:
 		return fmt.Errorf("jitgemm: N is %d, but must be 0 or that of the weights, which is %d", s.N, w.n)
 	case s.K != 0 && s.K != w.k:

@@ -24,23 +24,24 @@ func TestTrianglesFitTheRegisters(t *testing.T) {
 
 	for _, level := range []kernel.Level{kernel.AVX2, kernel.AVX512, kernel.NEON} {
 		machine := &kernel.Machine{Target: isa.Describe(level), Caches: isa.Host().Caches}
+		fit := func(job kernel.Job, a, b kernel.Matrix) (blocking kernel.Blocking) {
+			tiling.Routine(job, &kernel.Problem{M: 40, N: 40, K: 10, A: a, B: b, C: a.Type}, machine, &blocking)
+			return blocking
+		}
 		for _, typ := range []kernel.Type{kernel.F32, kernel.F64, kernel.C64, kernel.C128} {
 			for _, layout := range []kernel.Layout{kernel.ByRow, kernel.ByColumn} {
 				a := kernel.Matrix{Type: typ, Layout: layout, Conj: typ.IsComplex()}
-				var triangular, update kernel.Blocking
-				tiling.Triangular(machine, a, a, 100, 100, 0, &triangular)
+				triangular, update := fit(kernel.TriangularJob, a, a), fit(kernel.UpdateJob, a, kernel.Matrix{Type: typ})
 				for _, traits := range []kernel.Triangle{0, kernel.Unit, kernel.Solve, kernel.Solve | kernel.Unit} {
 					triangular.Kernel.Triangle = kernel.Upper | traits
 					generate(triangular.Kernel, dynamic(triangular.Rows), dynamic(triangular.Cols))
 					generate(triangular.Kernel, dynamic(triangular.Rows), dynamic(triangular.Cols-1))
 				}
-				tiling.Update(machine, a, 40, 10, 0, &update)
 				update.Kernel.Beta = kernel.Other
 				generate(update.Kernel, dynamic(update.Rows), dynamic(update.Cols))
 			}
 
-			var symmetric kernel.Blocking
-			tiling.Symmetric(machine, typ, &symmetric)
+			symmetric := fit(kernel.SymmetricJob, kernel.Matrix{Type: typ}, kernel.Matrix{Type: typ, Layout: kernel.ByColumn})
 			symmetric.Kernel.Triangle, symmetric.Kernel.Beta = kernel.Lower|kernel.Symmetric, kernel.Other
 			if typ.IsComplex() {
 				symmetric.Kernel.Triangle |= kernel.Hermitian

@@ -8,11 +8,25 @@ func (m *model) packedCols(b *kernel.Blocking) int {
 	return max(b.Cols, int(float64(m.machine.L2)*l2Share)/column)
 }
 
+// workspace returns the most bytes that one buffer may take.
+func (m *model) workspace() int { return min(int(float64(m.machine.L3)*l3Share), maxWorkspace) }
+
+// batchCols returns Blocking.BatchCols.
+func (m *model) batchCols(b *kernel.Blocking) int {
+	if !b.PackB || m.Turned || b.Segment < m.K || m.K == 0 || m.Epilogue.HasZeroPoints() {
+		return 0
+	}
+	if fit := m.workspace() / b.Kernel.B.Type.Size() / m.K; fit >= b.Cols {
+		return even(m.N, fit, b.Cols)
+	}
+	return 0
+}
+
 // bound shrinks the blocks until the workspace and the length of a call are
 // within their limits, and makes them whole numbers of tiles.
 func (m *model) bound(b *kernel.Blocking) {
 	depth, accSize := max(1, min(b.KC, m.K)), m.arith.Acc.Size()
-	workspace := min(int(float64(m.machine.L3)*l3Share), maxWorkspace)
+	workspace := m.workspace()
 	if b.KC < min(b.Chunk, m.K) {
 		workspace = m.machine.L2 / 4 // carried sums are visited all the time
 	}

@@ -14,6 +14,8 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	stageable := kernel.StageBytes / max(1, m.K*m.width)
 	transposed := outer && m.B.Layout == kernel.ByColumn
 	switch {
+	case m.Shared:
+		return "the shape has not yet repaid its own kernel"
 	case m.portable():
 		return "the level generates no code"
 	case m.B.Layout == kernel.Panels:

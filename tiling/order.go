@@ -97,6 +97,13 @@ func (m *model) dotChunk() int {
 	return dotChunkBytes / m.arith.A.Size()
 }
 
+func plainChunk(acc kernel.Type) int {
+	if acc == kernel.F32 {
+		return chunk32
+	}
+	return chunk64
+}
+
 func (m *model) chunk() int {
 	switch {
 	case m.form == kernel.Dot:
@@ -104,10 +111,7 @@ func (m *model) chunk() int {
 	case m.arith.Acc == kernel.I32:
 		return chunkInteger
 	}
-	chunk := chunk64
-	if m.arith.Acc == kernel.F32 {
-		chunk = chunk32
-	}
+	chunk := plainChunk(m.arith.Acc)
 	side, alongK := m.M, m.B.Layout == kernel.ByColumn
 	if m.N < m.M {
 		side, alongK = m.N, m.A.Layout == kernel.ByRow

@@ -1,10 +1,8 @@
 // Package tiling is the performance model: pure functions from a problem and a
 // machine to a register tile, cache blocks, packing and a split among threads.
 //
-// Fit, Turns and Split plan a product, and Copy and Panel its packing. The other
-// functions do the same for batches and for the BLAS routines' own loops.
-//
-// The package serves jitgemm itself: the types that it takes are internal.
+// Product plans a product, and Split shares it among threads. Batch, Copy and
+// Routine do the same for batches, for packing and for the BLAS routines' own loops.
 package tiling
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
@@ -23,31 +21,6 @@ type model struct {
 
 	fromL2  bool // every tile reads its vectors of B from L2
 	inPlace bool // the tiles of a Direct kernel read B where it lies
-}
-
-// Fit offers a problem to a strategy. It fills in b and returns "", or returns
-// why the strategy declines. Blocked takes everything.
-func Fit(s kernel.Strategy, p *kernel.Problem, machine *kernel.Machine, b *kernel.Blocking) (declined string) {
-	if s == kernel.Scale {
-		if p.M > 0 && p.N > 0 && p.Alpha != kernel.Zero && (p.K > 0 || p.Epilogue.Len() > 0) {
-			return "there is something to multiply"
-		}
-		*b = kernel.Blocking{Strategy: s, Segment: p.K, MaxThreads: 1}
-		return ""
-	}
-
-	m := newModel(p, machine)
-	switch s {
-	case kernel.Direct:
-		declined = m.direct(b)
-	case kernel.DotTiles:
-		declined = m.dot(b)
-	case kernel.Streamed:
-		declined = m.streamed(b)
-	default:
-		m.blocked(b)
-	}
-	return declined
 }
 
 func newModel(p *kernel.Problem, machine *kernel.Machine) model {

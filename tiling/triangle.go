@@ -19,58 +19,47 @@ const (
 
 // startTriangle fills in what the three functions below set alike, for about so
 // many multiply-adds.
-func startTriangle(machine *kernel.Machine, a kernel.Matrix, multiplies float64, b *kernel.Blocking) {
-	m := model{machine: machine, arith: machine.Arithmetic(a.Type, a.Type)}
-	lanes := max(1, machine.VectorBytes/a.Type.Size())
-	b.Rows, b.Cols = triangleRows, (machine.Vectors-finishVectors)/triangleRows*lanes
-	b.Cycles = multiplies * float64(a.Type.Parts()) / float64(lanes*multipliesPerCycle)
+func (m *model) startTriangle(multiplies float64, b *kernel.Blocking) {
+	b.Rows, b.Cols = triangleRows, (m.machine.Vectors-finishVectors)/triangleRows*m.lanes
+	b.Cycles = multiplies * float64(m.C.Parts()) / float64(m.lanes*multipliesPerCycle)
 	switch {
 	case m.portable():
 		b.Cols, b.Cycles = portable.Panel, b.Cycles*portableSlowdown
-	case machine.ByLane && a.Type.IsComplex():
+	case m.machine.ByLane && m.C.IsComplex():
 		b.Rows-- // each row holds a register of A, and the signs take one more
 	}
-	b.MaxThreads = m.threadsFor(b.Cycles)
+	b.MaxThreads = min(m.threadsFor(b.Cycles), ceilDiv(m.N, b.Cols))
 
 	k := &b.Kernel
-	k.K, k.LDA, k.LDB, k.LDC = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic
-	k.Level, k.Width, k.Arithmetic, k.Unroll = machine.Level, uint8(machine.VectorBytes), m.arith, outerUnroll
-	k.A, k.B, k.C = a, kernel.Matrix{Type: a.Type}, kernel.Matrix{Type: a.Type}
+	k.K, k.LDA, k.LDB, k.LDC, k.Unroll = kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, kernel.Dynamic, outerUnroll
 }
 
-// Triangular fills in a zero Blocking, for applying a triangular a to an m×n x
-// with the stride ld. NC columns of x are taken at once, and PackB says to copy
-// them into workspace and back.
-func Triangular(machine *kernel.Machine, a, x kernel.Matrix, m, n, ld int, b *kernel.Blocking) {
-	startTriangle(machine, a, float64(m*m)*float64(n)/2, b)
-	b.NC = min(multiple(int(float64(machine.L1)*panelShare)/(m*a.Type.Size()), b.Cols), n)
-	b.PackB = x.Layout == kernel.ByColumn || aliases(ld, m)
-	b.MaxThreads = min(b.MaxThreads, ceilDiv(n, b.Cols))
+// triangular takes NC columns of B at once. PackB says to copy them into workspace and back.
+func (m *model) triangular(b *kernel.Blocking) {
+	m.startTriangle(float64(m.M*m.M)*float64(m.N)/2, b)
+	b.NC = min(multiple(int(float64(m.machine.L1)*panelShare)/(m.M*m.C.Size()), b.Cols), m.N)
+	b.PackB = m.B.Layout == kernel.ByColumn || aliases(m.LDB, m.M)
+	b.Kernel.B = b.Kernel.C
 }
 
-// Update fills in a zero Blocking, for a triangle of the n×n product of a, with
-// the stride lda, and of a B that is packed NC columns at a time.
-func Update(machine *kernel.Machine, a kernel.Matrix, n, k, lda int, b *kernel.Blocking) {
-	startTriangle(machine, a, float64(n*n)*float64(k)/2, b)
-	if b.KC = min(chunk64, k); a.Type == kernel.F32 {
-		b.KC = min(chunk32, k)
-	}
-	b.NC = even(n, int(float64(machine.L2)*l2Share)/(b.KC*a.Type.Size()), b.Cols)
-	b.MaxThreads = min(b.MaxThreads, ceilDiv(n, b.Cols))
-	if b.PackA = a.Layout == kernel.ByColumn && (n > b.NC || aliases(lda, b.KC)); b.PackA {
+// update packs B, NC columns at a time.
+func (m *model) update(b *kernel.Blocking) {
+	m.startTriangle(float64(m.N*m.N)*float64(m.K)/2, b)
+	b.KC = min(plainChunk(m.C), m.K)
+	b.NC = even(m.N, int(float64(m.machine.L2)*l2Share)/(b.KC*m.C.Size()), b.Cols)
+	if b.PackA = m.A.Layout == kernel.ByColumn && (m.N > b.NC || aliases(m.LDA, b.KC)); b.PackA {
 		b.Kernel.A.Layout = kernel.ByRow
 	}
 	b.Kernel.B.Layout, b.Kernel.Panel = kernel.Panels, int16(b.Cols)
-	if n > streamedRows {
+	if m.N > streamedRows {
 		b.Kernel.Prefetch = kernel.TileOfC
 	}
 }
 
-// Symmetric fills in a zero Blocking, for a vector times a symmetric matrix of
-// type t. Cols is a multiple of half the elements in a vector.
-func Symmetric(machine *kernel.Machine, t kernel.Type, b *kernel.Blocking) {
-	startTriangle(machine, kernel.Matrix{Type: t}, 0, b)
+// symmetric makes Cols a multiple of half the elements in a vector.
+func (m *model) symmetric(b *kernel.Blocking) {
+	m.startTriangle(0, b)
 	// A column takes a register for its sum and one for its weight, for each part.
-	b.Rows, b.Cols = 1, max(machine.Vectors, 16)/4/t.Parts()
-	b.Kernel.Form, b.Kernel.Unroll, b.Kernel.B.Layout = kernel.Dot, dotUnroll, kernel.ByColumn
+	b.Rows, b.Cols = 1, max(m.machine.Vectors, 16)/4/m.C.Parts()
+	b.Kernel.Form, b.Kernel.Unroll = kernel.Dot, dotUnroll
 }

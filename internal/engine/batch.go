@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"math"
 	"math/bits"
 	"sync"
 	"sync/atomic"
@@ -76,11 +77,11 @@ func RunBatch(r Request, threads int, batch *Batch, args *kernel.Args) (err erro
 	if !batch.Listed && batch.Count > 1 {
 		r.Batch = kernel.Strided
 	}
-	s := Exact(&r)
+	s := exact(&r)
 	if s == nil {
 		var passing Schedule
 		shared := r
-		shared.shared = true
+		shared.Shared = true
 		passing.plan(&shared)
 		loss := planCost + float64(batch.Count)*(loopCost+passing.Cycles*lossPerCycle)
 		if loss >= generateCost || heat.add(r.hash(), int(loss), generateCost) {
@@ -106,19 +107,17 @@ func (r *Routine) GemmBatch(m, n, k int, alpha complex128, a, b View, beta compl
 }
 
 func (s *Schedule) runBatch(threads int, batch *Batch, args *kernel.Args) {
-	if !batch.Listed && batch.StepB == 0 && batch.Count > 1 {
-		if cols := tiling.SharedColumns(&s.Problem, s.Machine, &s.Blocking); cols > 0 {
-			s.runOnOneB(threads, batch, args, cols)
-			return
-		}
+	if !batch.Listed && batch.StepB == 0 && batch.Count > 1 && s.BatchCols > 0 {
+		s.runOnOneB(threads, batch, args)
+	} else {
+		s.shareBatch(threads, batch, args)
 	}
-	s.shareBatch(threads, batch, args)
 }
 
-// runOnOneB packs B once for the whole batch, so many columns at a time. The
+// runOnOneB packs B once for the whole batch, BatchCols at a time. The
 // kernels cannot tell those panels from the ones that each product would pack.
-func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, cols int) {
-	packed, part, partArgs := *s, *batch, *args
+func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args) {
+	packed, part, partArgs, cols := *s, *batch, *args, s.BatchCols
 	packed.PackB, packed.B, packed.LDB = false, s.Kernel.B, s.padded(s.K)*s.Kernel.B.Type.Size()
 	w, panels := borrow(cols * packed.LDB)
 	defer w.release()
@@ -135,50 +134,40 @@ func (s *Schedule) runOnOneB(threads int, batch *Batch, args *kernel.Args, cols 
 
 // shareBatch gives whole products to the threads that are free, unless they are few and large.
 func (s *Schedule) shareBatch(threads int, batch *Batch, args *kernel.Args) {
-	count := batch.Count
-	perCall, useful := tiling.FitBatch(&s.Problem, s.Machine, &s.Blocking, count)
-	if threads != 1 && useful > 1 && count > 1 {
-		team := recruitUpTo(threads, useful)
-		if perTask := tiling.SplitBatch(&s.Blocking, count, team.Size()); perTask > 0 && team.Size() > 1 {
-			defer team.Dismiss()
-			j := batchJobs.Get().(*batchJob)
-			*j = batchJob{schedule: *s, batch: *batch, perTask: perTask, perCall: perCall}
-			j.args = kernel.Args{Alpha: args.Alpha, Beta: args.Beta, Operands: &j.steps}
-			if args.Operands != nil {
-				j.steps = *args.Operands
-			}
-			team.Run(j, ceilDiv(count, perTask))
-			*j = batchJob{}
-			batchJobs.Put(j)
-			return
-		}
-		team.Dismiss()
+	split := tiling.Batch(&s.Problem, s.Machine, &s.Blocking, batch.Count, limit(threads, math.MaxInt))
+	if split.Threads == 1 || !s.runBatchTasks(split.Threads, batch, args) {
+		s.runItems(threads, batch, args, 0, batch.Count, split.PerCall)
 	}
-	s.runItems(threads, batch, args, 0, count, perCall)
 }
 
-func recruitUpTo(threads, useful int) workers.Team {
-	if threads == 0 || threads > useful {
-		threads = useful
+// runBatchTasks reports whether the threads that are free took the batch.
+func (s *Schedule) runBatchTasks(threads int, batch *Batch, args *kernel.Args) bool {
+	team := workers.Recruit(threads)
+	defer team.Dismiss()
+	split := tiling.Batch(&s.Problem, s.Machine, &s.Blocking, batch.Count, team.Size())
+	if split.PerTask == 0 {
+		return false
 	}
-	return workers.Recruit(threads)
+	j := batchJob{schedule: *s, batch: *batch, split: split}
+	j.operands.take(args)
+	share(team, &batchJobs, &j, ceilDiv(batch.Count, split.PerTask))
+	return true
 }
 
 // batchJob is a batch cut into tasks. Like job, it holds copies.
 type batchJob struct {
-	schedule         Schedule
-	batch            Batch
-	args             kernel.Args
-	steps            [kernel.MaxSteps]kernel.Operand
-	perTask, perCall int
+	schedule Schedule
+	batch    Batch
+	operands operands
+	split    kernel.BatchSplit
 }
 
-var batchJobs = sync.Pool{New: func() any { return new(batchJob) }}
+var batchJobs sync.Pool
 
 // Do computes one task.
 func (j *batchJob) Do(task int) {
-	first := task * j.perTask
-	j.schedule.runItems(1, &j.batch, &j.args, first, first+min(j.perTask, j.batch.Count-first), j.perCall)
+	args, first := kernel.Args{Alpha: j.operands.alpha, Beta: j.operands.beta, Operands: &j.operands.steps}, task*j.split.PerTask
+	j.schedule.runItems(1, &j.batch, &args, first, first+min(j.split.PerTask, j.batch.Count-first), j.split.PerCall)
 }
 
 // runItems computes the products from first up to last.

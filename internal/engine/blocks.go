@@ -39,11 +39,16 @@ type operands struct {
 	steps       [kernel.MaxSteps]kernel.Operand
 }
 
-func (s *Schedule) runTiles(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
-	o := operands{a: a, b: b, c: c, alpha: args.Alpha, beta: args.Beta}
-	if args.Operands != nil {
+// take copies what a call brings besides its matrices.
+func (o *operands) take(args *kernel.Args) {
+	if o.alpha, o.beta = args.Alpha, args.Beta; args.Operands != nil {
 		o.steps = *args.Operands
 	}
+}
+
+func (s *Schedule) runTiles(threads int, a, b, c unsafe.Pointer, args *kernel.Args) {
+	o := operands{a: a, b: b, c: c}
+	o.take(args)
 	if s.Segment < s.K || s.MaxThreads > 1 {
 		s.runTasks(threads, &o)
 		return

@@ -5,11 +5,9 @@ import (
 	"hash/maphash"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 	"unsafe"
 
-	"github.com/jitgemm/jitgemm/cache"
 	"github.com/jitgemm/jitgemm/internal/execmem"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 	"github.com/jitgemm/jitgemm/internal/portable"
@@ -48,11 +46,7 @@ func (k *Kernel) bytes() int {
 	return n
 }
 
-var (
-	specSeed = sync.OnceValue(maphash.MakeSeed)
-
-	generated, generating atomic.Int64 // kernels, and nanoseconds
-)
+var specSeed = sync.OnceValue(maphash.MakeSeed)
 
 // sharedKernel returns the kernel for spec from the cache, making it if need be.
 func (s *state) sharedKernel(spec *kernel.Spec) (*Kernel, error) {
@@ -95,23 +89,4 @@ func (s *state) newKernel(spec *kernel.Spec) (*Kernel, error) {
 		s.nameForPerf(k.code.Entry, len(code.Bytes), spec.String())
 	}
 	return k, nil
-}
-
-// Stats describes the caches. The root package documents it.
-type Stats struct {
-	Hits, Misses, Evictions uint64
-	Bytes                   int64
-	Kernels                 int64
-	Generating              time.Duration
-}
-
-// ReadStats sums the figures of the caches.
-func ReadStats() Stats {
-	state := currentState()
-	sum := Stats{Kernels: generated.Load(), Generating: time.Duration(generating.Load())}
-	for _, s := range []cache.Stats{state.calls.Stats(), state.schedules.Stats(), state.kernels.Stats()} {
-		sum.Hits, sum.Misses = sum.Hits+s.Hits, sum.Misses+s.Misses
-		sum.Evictions, sum.Bytes = sum.Evictions+s.Evictions, sum.Bytes+s.Bytes
-	}
-	return sum
 }

@@ -49,7 +49,6 @@ func Intercept() Option { return Option{kind: interceptOption} }
 type Request struct {
 	kernel.Problem
 	Machine   *kernel.Machine
-	shared    bool
 	intercept bool
 }
 
@@ -71,15 +70,24 @@ type Settings struct {
 }
 
 // Resolve applies the options to the process-wide settings.
-func Resolve[O AnyOption](options []O) (Settings, error) {
-	state := currentState()
-	s, level, err := Settings{Threads: state.Threads}, state.MaxLevel, state.err
-	for i := 0; i < len(options) && err == nil; i++ {
+func Resolve[O AnyOption](options []O) (s Settings, err error) {
+	err = resolve(&s, currentState(), options)
+	return s, err
+}
+
+func resolve[O AnyOption](s *Settings, state *state, options []O) error {
+	level := state.MaxLevel
+	s.Threads = state.Threads
+	for i := range options {
 		switch o := Option(options[i]); o.kind {
 		case threadsOption:
-			s.Threads, err = o.n, checkThreads(o.n)
+			if s.Threads = o.n; o.n < 0 {
+				return checkThreads(o.n)
+			}
 		case levelOption:
-			level, err = kernel.Level(o.n), checkLevel(kernel.Level(o.n))
+			if level = kernel.Level(o.n); level >= kernel.NumLevels {
+				return checkLevel(level)
+			}
 		case reproducibleOption:
 			s.Reproducible = true
 		case machineOption:
@@ -90,16 +98,16 @@ func Resolve[O AnyOption](options []O) (Settings, error) {
 			s.intercept = true
 		}
 	}
-	if err == nil && s.Machine == nil {
+	if s.Machine == nil && state.err == nil {
 		s.Machine = machineUpTo(level)
 	}
-	return s, err
+	return state.err
 }
 
 // Apply resolves the options into r, and returns the limit on threads.
 func Apply[O AnyOption](r *Request, options []O) (threads int, err error) {
 	s, err := Resolve(options)
-	r.Machine, r.Reproducible, r.shared, r.intercept = s.Machine, s.Reproducible, s.Shared, s.intercept
+	r.Machine, r.Reproducible, r.Shared, r.intercept = s.Machine, s.Reproducible, s.Shared, s.intercept
 	return s.Threads, err
 }
 

@@ -8,7 +8,6 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // Packed is a K×N matrix B in Panels, for one machine and one type of A, and
@@ -30,7 +29,7 @@ type Packed struct {
 func Pack(r Request, b kernel.Operand) (*Packed, error) {
 	m, arith := r.Machine, r.Machine.Arithmetic(r.A.Type, r.B.Type)
 	p := &Packed{request: r.inPanels()}
-	panels, stride, panel := p.request.B, p.request.LDB, tiling.Panel(&m.Target)
+	panels, stride, panel := p.request.B, p.request.LDB, m.Panel()
 	spec := kernel.Spec{Level: m.Level, Width: uint8(m.VectorBytes), Arithmetic: arith, A: r.B, C: panels, Panel: int16(panel)}
 	copier, err := compileCopier(spec, r.K, r.N)
 	if errors.Is(err, errNoMemory) {
@@ -61,7 +60,7 @@ func (r *Request) inPanels() Request {
 	if r.Machine.Level == kernel.Portable {
 		packed.B.Type = arith.B
 	}
-	packed.LDB, packed.Alpha, packed.shared = roundUp(r.K, int(arith.Group))*packed.B.Type.Size(), kernel.One, true
+	packed.LDB, packed.Alpha, packed.Shared = roundUp(r.K, int(arith.Group))*packed.B.Type.Size(), kernel.One, true
 	return packed
 }
 
@@ -74,7 +73,7 @@ func (p *Packed) Level() kernel.Level { return p.request.Machine.Level }
 // repackForPortable reads the panels back, without generated code, and packs them anew.
 func (p *Packed) repackForPortable() (*Packed, error) {
 	r := p.request
-	size, panel := r.B.Type.Size(), tiling.Panel(&r.Machine.Target)
+	size, panel := r.B.Type.Size(), r.Machine.Panel()
 	group := int(r.Machine.Arithmetic(r.A.Type, r.B.Type).Group)
 	panels := unsafe.Slice((*byte)(p.data), roundUp(r.N, panel)*r.LDB)
 	columns := make([]byte, 0, r.N*r.K*size)
@@ -112,81 +111,4 @@ func (p *Packed) Run(problem *kernel.Problem, threads int, a, c unsafe.Pointer, 
 	s.labels = p.labels
 	s.Run(threads, a, p.data, c, &kernel.Args{Operands: operands})
 	return nil
-}
-
-func (p *Packed) familyOf(r *Request) *family {
-	if f := p.families.Load().find(r); f != nil {
-		return f
-	}
-	p.adding.Lock()
-	defer p.adding.Unlock()
-	f := p.families.Load().find(r)
-	if f == nil {
-		f = newFamily(*r)
-		f.next = p.families.Load()
-		p.families.Store(f)
-	}
-	return f
-}
-
-// family is the schedules of one kind of product for every M. It holds all their kernels.
-type family struct {
-	c        kernel.Type
-	epilogue kernel.Epilogue
-	next     *family
-
-	few     [kernel.FewRows + 1]*Schedule // by M
-	kernels map[kernel.Spec]*Kernel
-	err     error // why it is incomplete
-}
-
-// find searches the list that starts at f.
-func (f *family) find(r *Request) *family {
-	for f != nil && (f.c != r.C || f.epilogue != r.Epilogue) {
-		f = f.next
-	}
-	return f
-}
-
-func newFamily(r Request) *family {
-	f := &family{c: r.C, epilogue: r.Epilogue, kernels: make(map[kernel.Spec]*Kernel)}
-	state := currentState()
-	// The first caller's strides must not shape the code that the others get.
-	r.makeDense()
-	// Past FewRows the tile is fixed, so only the rows left over make a difference.
-	for r.M = 0; r.M <= 2*kernel.FewRows && f.err == nil; r.M++ {
-		s := new(Schedule)
-		s.plan(&r)
-		s.eachKernel(func(spec kernel.Spec) *Kernel {
-			if f.kernels[spec] == nil && f.err == nil {
-				f.kernels[spec], f.err = state.sharedKernel(&spec)
-			}
-			return f.kernels[spec]
-		})
-		if r.M <= kernel.FewRows {
-			f.few[r.M] = s
-		}
-	}
-	return f
-}
-
-// schedule fills in s for r, which is of the family's kind.
-func (f *family) schedule(s *Schedule, r *Request) (err error) {
-	switch {
-	case f.err != nil:
-		return f.err
-	case r.M <= kernel.FewRows:
-		*s = *f.few[r.M]
-		s.LDA, s.LDC = r.LDA, r.LDC
-		return nil
-	}
-	s.plan(r)
-	s.eachKernel(func(spec kernel.Spec) *Kernel {
-		k := f.kernels[spec]
-		if k == nil && err == nil { // the tiling model has broken its word: be slow, but right
-			k, err = currentState().sharedKernel(&spec)
-		}
-		return k
-	})
-	return err
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/jitgemm/jitgemm/tiling"
 )
 
-// job is a product cut into tasks. It holds copies of the schedule and the
-// operands, so that the caller's own can stay on its stack.
+// job is a product cut into tasks. It holds copies, so that a schedule can stay on the stack.
 type job struct {
 	schedule Schedule
 	operands operands
@@ -18,11 +17,11 @@ type job struct {
 	segments unsafe.Pointer // the sums of each segment of K, if it is split
 }
 
-var jobs = sync.Pool{New: func() any { return new(job) }}
+var jobs sync.Pool
 
 // runTasks shares the product among the threads that are free.
 func (s *Schedule) runTasks(threads int, o *operands) {
-	team := s.recruit(threads)
+	team := workers.Recruit(limit(threads, s.MaxThreads))
 	defer team.Dismiss()
 	segments := s.segments()
 	if team.Size() == 1 && segments == 1 {
@@ -30,26 +29,16 @@ func (s *Schedule) runTasks(threads int, o *operands) {
 		return
 	}
 
-	j := jobs.Get().(*job)
-	*j = job{schedule: *s, operands: *o, split: tiling.Split(&s.Blocking, s.M, s.N, segments, team.Size())}
+	j := job{schedule: *s, operands: *o, split: tiling.Split(&s.Blocking, s.M, s.N, segments, team.Size())}
 	if segments > 1 {
 		var w *workspace
 		w, j.segments = borrow(segments * s.segmentBytes())
 		defer w.release()
 	}
-	team.Run(j, segments*j.split.Down*j.split.Across)
+	share(team, &jobs, &j, segments*j.split.Down*j.split.Across)
 	if segments > 1 {
 		j.joinSegments()
 	}
-	*j = job{}
-	jobs.Put(j)
-}
-
-func (s *Schedule) recruit(threads int) workers.Team {
-	if threads == 0 || threads > s.MaxThreads {
-		threads = s.MaxThreads
-	}
-	return workers.Recruit(threads)
 }
 
 func (s *Schedule) segments() int {
@@ -85,20 +74,24 @@ func (j *job) Do(task int) {
 // joinSegments adds the segments' sums in order, and takes them to C through a step of no depth.
 func (j *job) joinSegments() {
 	s, total := &j.schedule, j.segment(0)
-	acc := s.Kernel.Arithmetic.Acc
 	for n := 1; n < s.segments(); n++ {
-		switch count, next := s.M*s.N*acc.Parts(), j.segment(n).Data; acc.Real() {
-		case kernel.F32:
-			addInto[float32](total.Data, next, count)
-		case kernel.F64:
-			addInto[float64](total.Data, next, count)
-		default:
-			addInto[int32](total.Data, next, count)
-		}
+		addSums(s.Kernel.Arithmetic.Acc, total.Data, j.segment(n).Data, s.M*s.N)
 	}
 	p := pass{box: box{m: s.M, n: s.N}, sums: total, steps: j.operands.steps, last: s.N}
 	s.enter(&p, &j.operands, sumsToC)
 	s.runTilesOf(&p, &j.operands)
+}
+
+// addSums adds n sums of type t to those at dst.
+func addSums(t kernel.Type, dst, src unsafe.Pointer, n int) {
+	switch t.Real() {
+	case kernel.F32:
+		addInto[float32](dst, src, n*t.Parts())
+	case kernel.F64:
+		addInto[float64](dst, src, n*t.Parts())
+	default:
+		addInto[int32](dst, src, n)
+	}
 }
 
 func addInto[T kernel.Number](dst, src unsafe.Pointer, n int) {

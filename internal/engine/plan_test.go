@@ -47,8 +47,8 @@ func drawRequest(random *rand.Rand, size func(*rand.Rand) int) (r Request, ok bo
 	r.Machine = &kernel.Machine{Target: isa.Describe(kernel.Level(random.IntN(kernel.NumLevels))), Caches: testCaches[random.IntN(len(testCaches))]}
 	types := testTypes[random.IntN(len(testTypes))]
 	r.M, r.N, r.K, r.Alpha, r.C = size(random), size(random), size(random), kernel.One, types[2]
-	r.shared, r.Reproducible = random.IntN(3) == 0, random.IntN(8) == 0
-	r.Passing = r.shared && random.IntN(2) == 0
+	r.Shared, r.Reproducible = random.IntN(3) == 0, random.IntN(8) == 0
+	r.Passing = r.Shared && random.IntN(2) == 0
 	if r.C <= kernel.C128 && types[1] == r.C {
 		r.Alpha, r.Beta = kernel.One+kernel.Class(random.IntN(2)), kernel.Class(random.IntN(3))
 	}
@@ -85,9 +85,7 @@ func (r *Request) describe() string {
 
 // brokenRule returns what the block loops count on, and s does not give them.
 func brokenRule(s Schedule) string {
-	if s.Turns() {
-		s.Turn()
-	}
+	s.turn()
 	whole := func(block, tile, all int) bool { return block > 0 && (block%tile == 0 || block >= all) }
 	copyTile := func(c copier) bool { return c.rows == 0 || whole(s.KC, c.rows, s.K) }
 	split := tiling.Split(&s.Blocking, s.M, s.N, s.segments(), 7)
@@ -141,7 +139,7 @@ func TestOrderOfSummationIgnoresCachesAndTier(t *testing.T) {
 		want := orderOf(r)
 		for _, caches := range testCaches {
 			other := r
-			other.Machine, other.shared, other.Passing = &kernel.Machine{Target: r.Machine.Target, Caches: caches}, !r.shared, false
+			other.Machine, other.Shared, other.Passing = &kernel.Machine{Target: r.Machine.Target, Caches: caches}, !r.Shared, false
 			if got := orderOf(other); got != want {
 				t.Fatalf("%s sums as %+v, but as %+v on the other tier with %+v", r.describe(), want, got, caches)
 			}

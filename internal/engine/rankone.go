@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // rankOne is the work of adding an outer product to a matrix.
@@ -22,20 +21,19 @@ var rankOnes sync.Pool
 // ByRow matrices of one column: x with any stride, and y contiguous.
 func (r *Routine) RankOne(m, n int, alpha complex128, x, y, c View) {
 	var signature Signature
-	signature.M, signature.N, signature.Flags = m, n, rankOneJob.flags(0, alpha, 1, x.Matrix, y.Matrix, c.Matrix)
+	signature.M, signature.N, signature.Flags = m, n, jobFlags(kernel.RankOneJob, 0, alpha, 1, x.Matrix, y.Matrix, c.Matrix)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.RankOne(r.machine, c.Type, m, n, &s.Blocking)
-		s.Kernel.A, s.Kernel.B, s.Kernel.Alpha, s.Kernel.Beta = x.Matrix, y.Matrix, classOf(alpha), kernel.One
+		r.fit(s, kernel.RankOneJob, alpha, 1, kernel.Problem{M: m, N: n, A: x.Matrix, B: y.Matrix})
 		s.products[toC] = newGrid(s.Kernel, sizes(m, s.Rows), sizes(n, s.Cols), r.kernel)
 	}
 
 	var o rankOne
 	o.Schedule, o.m, o.n, o.x, o.y, o.c = s, m, n, x, y, c
 	setScalar(&o.alpha, c.Type, alpha)
-	if threads := r.limit(s.MaxThreads); threads > 1 {
-		share(&rankOnes, threads, o)
+	if threads := limit(r.threads, s.MaxThreads); threads > 1 {
+		divide(threads, &rankOnes, o)
 	} else {
 		o.do(0, 1)
 	}

@@ -30,37 +30,36 @@ type Ready struct {
 	Schedule *Schedule
 }
 
-// Find completes a signature with the options, and returns what was kept for
-// it, or nil, and the limit on threads. It checks nothing: a bad option only
-// makes a signature that no good call has.
-func Find[O AnyOption](s *Signature, options []O) (r *Ready, threads int) {
-	const reproducible, shared, bad, levelShift = 1 << 32, 1 << 33, 1 << 34, 40
-	state := currentState()
-	level, threads := uint64(state.MaxLevel), state.Threads
-	for i := range options {
-		switch o := Option(options[i]); o.kind {
-		case threadsOption:
-			if threads = o.n; threads < 0 {
-				s.Flags |= bad
-			}
-		case levelOption:
-			if level = uint64(o.n); level >= kernel.NumLevels {
-				s.Flags |= bad
-			}
-		case reproducibleOption:
-			s.Flags |= reproducible
-		case machineOption:
-			s.machine = o.machine
-		case sharedOption:
-			s.Flags |= shared
-		}
+// under completes a public call's signature with what its options come to.
+func (s *Signature) under(machine *kernel.Machine, reproducible, shared bool) {
+	s.machine, s.Flags = machine, uint64(uint32(s.Flags))
+	if reproducible {
+		s.Flags |= 1 << 32
 	}
-	s.Flags |= level << levelShift
-	return state.calls.Get(s.hash(), s), threads
+	if shared {
+		s.Flags |= 1 << 33
+	}
 }
 
-// Keep lets Find find r under a signature that it completed.
-func Keep(s *Signature, r Ready) {
+// Find returns what was kept for a signature under the options, or nil, and the limit on threads.
+func Find[O AnyOption](s *Signature, options []O) (r *Ready, threads int) {
+	var settings Settings
+	state := currentState()
+	if resolve(&settings, state, options) != nil {
+		return nil, 0
+	}
+	s.under(settings.Machine, settings.Reproducible, settings.Shared)
+	return state.calls.Get(s.hash(), s), settings.Threads
+}
+
+// Keep lets Find find ready, which serves a request, under the signature of its
+// call. It goes by the request, because the settings may have changed since.
+func Keep(s *Signature, r *Request, ready Ready) {
+	s.under(r.Machine, r.Reproducible, r.Shared)
+	keep(s, ready)
+}
+
+func keep(s *Signature, r Ready) {
 	_, _ = currentState().calls.Load(s.hash(), s, func() (*Ready, int, error) { // which can't fail
 		kept := r
 		return &kept, int(unsafe.Sizeof(r)) + r.Schedule.bytes(), nil

@@ -4,29 +4,17 @@ import (
 	"sync"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // A routine's own loops keep their decisions and kernels in a Schedule too, of
 // which they fill in the Blocking, the products and the copiers. Finding a dozen
 // shared kernels takes longer than a small call, so a hot call's schedule is kept.
 
-// routineJob is what a routine's signature is for. It goes in the top byte of the
-// flags, where the public calls have nothing.
-type routineJob uint64
-
-const (
-	productJob routineJob = (iota + 1) << 56
-	triangularJob
-	updateJob
-	symmetricJob
-	axpbyJob
-	dotJob
-	rankOneJob
-)
-
-// flags packs the traits that decide a job's kernels.
-func (j routineJob) flags(shape kernel.Triangle, alpha, beta complex128, a, b, c kernel.Matrix) uint64 {
-	return uint64(j) | uint64(c.Type) | uint64(classOf(alpha))<<4 | uint64(classOf(beta))<<6 |
+// jobFlags packs the traits that decide a job's kernels. The job goes in the top
+// byte, where the public calls have nothing.
+func jobFlags(job kernel.Job, shape kernel.Triangle, alpha, beta complex128, a, b, c kernel.Matrix) uint64 {
+	return uint64(job)<<56 | uint64(c.Type) | uint64(classOf(alpha))<<4 | uint64(classOf(beta))<<6 |
 		matrixFlags(a)<<8 | matrixFlags(b)<<10 | matrixFlags(c)<<12 | uint64(shape)<<16
 }
 
@@ -54,6 +42,12 @@ func (r *Routine) recall(signature *Signature) (s *Schedule, blank bool) {
 	return blanks.Get().(*Schedule), true
 }
 
+// fit has the tiling model fill in a blank schedule for a job on matrices of p.A's type.
+func (r *Routine) fit(s *Schedule, job kernel.Job, alpha, beta complex128, p kernel.Problem) {
+	p.C, p.Alpha, p.Beta = p.A.Type, classOf(alpha), classOf(beta)
+	tiling.Routine(job, &p, r.machine, &s.Blocking)
+}
+
 // retire keeps a schedule once that would have paid for itself.
 func (r *Routine) retire(signature *Signature, s *Schedule) {
 	if r.Err != nil || !heat.add(signature.hash(), planCost, keepCost) {
@@ -68,5 +62,5 @@ func (r *Routine) retire(signature *Signature, s *Schedule) {
 			}
 		}
 	}
-	Keep(signature, Ready{Schedule: s})
+	keep(signature, Ready{Schedule: s})
 }

@@ -6,8 +6,8 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
+	"github.com/jitgemm/jitgemm/internal/workers"
 	"github.com/jitgemm/jitgemm/isa"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // Reduce sets C to alpha·Σ Aᵢ·Bᵢ + beta·C, for s's problem, which has no
@@ -117,29 +117,14 @@ func (d *reducer) run(threads int, t *terms, c unsafe.Pointer) {
 	s := d.head.first
 	w, space := borrow((segments - 1) * s.segmentBytes())
 	defer w.release()
-	team := recruitUpTo(threads, segments)
+	team := workers.Recruit(limit(threads, segments))
 	defer team.Dismiss()
-	j := reduceJobs.Get().(*reduceJob)
-	*j = reduceJob{reducer: d, terms: *t, segments: segments, c: c, space: space}
-	team.Run(j, segments)
+	j := reduceJob{reducer: d, terms: *t, segments: segments, c: c, space: space}
+	share(team, &reduceJobs, &j, segments)
 	for n := 1; n < segments; n++ {
 		for i := range s.M {
 			addSums(s.C, unsafe.Add(c, i*s.LDC), unsafe.Add(j.sums(n), i*d.tail.first.LDC), s.N)
 		}
-	}
-	*j = reduceJob{}
-	reduceJobs.Put(j)
-}
-
-// addSums adds n sums of type t to those at dst.
-func addSums(t kernel.Type, dst, src unsafe.Pointer, n int) {
-	switch t.Real() {
-	case kernel.F32:
-		addInto[float32](dst, src, n*t.Parts())
-	case kernel.F64:
-		addInto[float64](dst, src, n*t.Parts())
-	default:
-		addInto[int32](dst, src, n)
 	}
 }
 
@@ -151,7 +136,7 @@ type reduceJob struct {
 	c, space unsafe.Pointer
 }
 
-var reduceJobs = sync.Pool{New: func() any { return new(reduceJob) }}
+var reduceJobs sync.Pool
 
 // sums returns where a segment after the first has its sums.
 func (j *reduceJob) sums(segment int) unsafe.Pointer {
@@ -187,8 +172,9 @@ var reduceMachines = sync.OnceValue(func() *[kernel.NumLevels]kernel.Machine {
 // newChain gives each product a group to itself, unless Direct takes the problem.
 func newChain(r Request, group int) (c chain, err error) {
 	grouped := Request{Problem: r.Problem, Machine: &reduceMachines()[r.Machine.Level]}
-	grouped.Batch = kernel.Reduce
-	if group > 1 && tiling.Fit(kernel.Direct, &grouped.Problem, grouped.Machine, new(kernel.Blocking)) == "" {
+	grouped.Batch, grouped.Shared = kernel.Reduce, false // the tier must not change the order
+	var trial Schedule
+	if trial.plan(&grouped); group > 1 && trial.Strategy == kernel.Direct {
 		r = grouped
 	}
 	c.group = group

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"errors"
-	"sync"
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/internal/workers"
 )
 
 // Routine is one call of a BLAS routine, which may take many products and
@@ -39,7 +37,7 @@ func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128
 	var signature Signature
 	signature.M, signature.N, signature.K = m, n, k
 	signature.LDA, signature.LDB, signature.LDC = a.Stride, b.Stride, c.Stride
-	signature.Flags = productJob.flags(0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
+	signature.Flags = jobFlags(kernel.ProductJob, 0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
 	if ready := r.find(&signature); ready != nil {
 		setScalar(&args.Alpha, c.Type, alpha)
 		setScalar(&args.Beta, c.Type, beta)
@@ -55,13 +53,10 @@ func (r *Routine) Gemm(m, n, k int, alpha complex128, a, b View, beta complex128
 	if swapped {
 		a.Data, b.Data = b.Data, a.Data
 	}
-	s := Exact(&q)
-	if s == nil {
-		r.Fail(RunCold(&q, r.threads, a.Data, b.Data, c.Data, &args))
-		return
+	s, err := Run(&q, r.threads, a.Data, b.Data, c.Data, &args)
+	if r.Fail(err); s != nil {
+		keep(&signature, Ready{Swapped: swapped, Schedule: s})
 	}
-	Keep(&signature, Ready{Swapped: swapped, Schedule: s})
-	s.Run(r.threads, a.Data, b.Data, c.Data, &args)
 }
 
 // describe fills in q and args for Gemm, and reports whether A and B change places.
@@ -109,44 +104,6 @@ func (r *Routine) copier(dst, src kernel.Matrix, panel, rows, cols int) copier {
 		Level: r.machine.Level, Width: uint8(r.machine.VectorBytes), A: src, C: dst, Panel: int16(panel),
 		Arithmetic: r.machine.Arithmetic(src.Type, src.Type),
 	}, rows, cols, r.kernel)
-}
-
-// limit returns how many threads to ask for, given the most that have enough to do.
-func (r *Routine) limit(most int) int {
-	if r.threads == 0 {
-		return most
-	}
-	return min(r.threads, most)
-}
-
-// divisible is work that can be cut into any number of independent parts.
-type divisible[W any] interface {
-	*W
-	do(part, parts int)
-}
-
-// shares is the job of doing a W. It holds a copy, so that the caller's own can
-// stay on its stack when it needs no help.
-type shares[W any, P divisible[W]] struct {
-	work  W
-	parts int
-}
-
-// Do does one part.
-func (s *shares[W, P]) Do(part int) { P(&s.work).do(part, s.parts) }
-
-// share does work on as many of the threads as are free. The pool serves W alone.
-func share[W any, P divisible[W]](pool *sync.Pool, threads int, work W) {
-	team := workers.Recruit(threads)
-	defer team.Dismiss()
-	s, ok := pool.Get().(*shares[W, P])
-	if !ok {
-		s = new(shares[W, P])
-	}
-	s.work, s.parts = work, team.Size()
-	team.Run(s, s.parts)
-	*s = shares[W, P]{}
-	pool.Put(s)
 }
 
 // classOf is kernel.ClassOf, without the cost of being generic.

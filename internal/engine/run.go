@@ -8,19 +8,19 @@ import (
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
-// Run computes a product, on its exact schedule if that has been made. Of args
-// it reads Alpha, Beta and Operands.
-func Run(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) error {
-	s := Exact(r)
+// Run computes a product, on its exact schedule if that has been made, which it
+// then returns. Of args it reads Alpha, Beta and Operands.
+func Run(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) (*Schedule, error) {
+	s := exact(r)
 	if s == nil {
-		return RunCold(r, threads, a, b, c, args)
+		return nil, runCold(r, threads, a, b, c, args)
 	}
 	s.Run(threads, a, b, c, args)
-	return nil
+	return s, nil
 }
 
-// Exact returns r's own schedule if it is in the cache, or else nil.
-func Exact(r *Request) *Schedule { return currentState().schedules.Get(r.hash(), r) }
+// exact returns r's own schedule if it is in the cache, or else nil.
+func exact(r *Request) *Schedule { return currentState().schedules.Get(r.hash(), r) }
 
 // What a shape must have lost, in nanoseconds, before it moves up a step, and
 // what it loses on each call (measured on an AMD Zen 3).
@@ -31,12 +31,12 @@ const (
 	lossPerCycle = 0.02
 )
 
-// RunCold runs a shape that has no exact schedule. At first it is planned anew
+// runCold runs a shape that has no exact schedule. At first it is planned anew
 // on each call, which allocates nothing; then that plan is kept; and at last it
 // gets its own kernels. Each step is taken once it would have paid for itself.
-func RunCold(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) (err error) {
+func runCold(r *Request, threads int, a, b, c unsafe.Pointer, args *kernel.Args) (err error) {
 	hash, shared := r.hash(), *r
-	shared.shared = true
+	shared.Shared = true
 	s := currentState().schedules.Get(hash, &shared)
 	switch {
 	case s == nil && !heat.add(hash, planCost, keepCost):
@@ -86,7 +86,7 @@ func (s *Schedule) build(r *Request) error {
 		s.label()
 	}
 	if state.Logger != nil && err == nil {
-		state.Logger.Info("jitgemm: chose a schedule", "plan", s.Describe(state.Threads), "shared", r.shared)
+		state.Logger.Info("jitgemm: chose a schedule", "plan", s.Describe(state.Threads), "shared", r.Shared)
 	}
 	return err
 }

@@ -59,7 +59,7 @@ func TestShapeClimbsToItsOwnKernel(t *testing.T) {
 		c := make([]float32, n*n)
 		run := func() {
 			clear(c)
-			if err := Run(&r, 1, unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), unsafe.Pointer(&c[0]), new(kernel.Args)); err != nil {
+			if _, err := Run(&r, 1, unsafe.Pointer(&a[0]), unsafe.Pointer(&b[0]), unsafe.Pointer(&c[0]), new(kernel.Args)); err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -68,7 +68,7 @@ func TestShapeClimbsToItsOwnKernel(t *testing.T) {
 		if n := testing.AllocsPerRun(3, func() { heat = heatTable{}; run() }); n > 0 {
 			t.Errorf("%v: a first sighting makes %v allocations", level, n)
 		}
-		for calls := 0; Exact(&r) == nil; calls++ {
+		for calls := 0; exact(&r) == nil; calls++ {
 			if run(); !slices.Equal(c, first) || calls > 2*generateCost/loopCost {
 				t.Fatalf("%v: call %d has other bits than the first, or is still cold", level, calls)
 			}
@@ -77,7 +77,7 @@ func TestShapeClimbsToItsOwnKernel(t *testing.T) {
 		if steps := slices.Compact(kept); !slices.Equal(steps, []int{0, 1, 2}) {
 			t.Errorf("%v: the cache held %v schedules in turn, want none, the shared one, and both", level, steps)
 		}
-		if s := Exact(&r); s.Machine.Level != level || level != kernel.Portable && s.Entry == 0 {
+		if s := exact(&r); s.Machine.Level != level || level != kernel.Portable && s.Entry == 0 {
 			t.Errorf("%v: a hot shape runs as %s", level, s.Describe(1))
 		}
 	}

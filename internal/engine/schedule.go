@@ -17,7 +17,7 @@ type Schedule struct {
 
 	Request
 	kernel.Blocking
-	Declined [kernel.NumStrategies]string // why each earlier strategy did
+	Declined kernel.Declined
 
 	products     [numPhases]grid
 	fillers      [numPhases][2]*Kernel // for the first row of tiles, if FillB
@@ -30,24 +30,22 @@ type Schedule struct {
 // the bottom edge, by whole tiles and those at the right edge.
 type grid [2][2]*Kernel
 
-// plan offers the problem to each strategy in turn.
+// plan makes every decision about r.
 func (s *Schedule) plan(r *Request) {
 	s.Request = *r
-	for strategy := range kernel.Strategy(kernel.NumStrategies) {
-		if strategy == kernel.Streamed && tiling.Turns(&s.Problem, s.Machine) {
-			s.Turn()
-		}
-		if strategy == kernel.Direct && r.shared {
-			s.Declined[strategy] = "the shape has not yet repaid its own kernel"
-		} else if s.Declined[strategy] = tiling.Fit(strategy, &s.Problem, s.Machine, &s.Blocking); s.Declined[strategy] == "" {
-			break
-		}
-	}
+	tiling.Product(&s.Problem, s.Machine, &s.Blocking, &s.Declined)
 	if s.Strategy > kernel.Direct {
+		s.turn()
 		s.space = s.newLayout()
+		s.turn()
 	}
-	if s.Turned {
-		s.Turn() // outside its own loops, a schedule has the problem as it was asked
+}
+
+// turn changes between the problem as it was asked, which a schedule has outside
+// its own loops, and the one that its blocking describes.
+func (s *Schedule) turn() {
+	if s.Turns() {
+		s.Turn()
 	}
 }
 
@@ -85,10 +83,8 @@ func (s *Schedule) eachKernel(get func(kernel.Spec) *Kernel) {
 		s.direct = get(s.Kernel)
 		return
 	}
-	if s.Turns() {
-		s.Turn()
-		defer s.Turn()
-	}
+	s.turn()
+	defer s.turn()
 	if s.PackA && s.K > 0 {
 		s.packA = s.copierOfA(get)
 	}
@@ -156,7 +152,7 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 	if s.Repeat > 1 && p == toCarry|partial {
 		spec.Batch = kernel.Strided
 	}
-	if s.BakedUnroll > 0 && !s.shared {
+	if s.BakedUnroll > 0 && !s.Shared {
 		lda, ldb := s.strides()
 		spec.K, spec.Unroll = int32(s.padded(s.K)), s.BakedUnroll
 		spec.LDA, spec.LDB, spec.LDC = int32(lda), int32(ldb), int32(s.LDC)

@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // Symmetric computes y = alpha·A·x + beta·y in one pass over the stored triangle
@@ -17,13 +16,13 @@ func (r *Routine) Symmetric(shape kernel.Triangle, n int, alpha complex128, a, x
 		a, shape = a.T().ConjIf(shape.Has(kernel.Hermitian)), shape.Transposed()
 	}
 	var signature Signature
-	signature.N, signature.Flags = n, symmetricJob.flags(shape, alpha, beta, a.Matrix, x.Matrix, y.Matrix)
+	signature.N, signature.Flags = n, jobFlags(kernel.SymmetricJob, shape, alpha, beta, a.Matrix, x.Matrix, y.Matrix)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.Symmetric(r.machine, a.Type, &s.Blocking)
-		s.Kernel.Triangle, s.Kernel.B.Conj = shape.Transposed(), a.Conj // the kernels compute xᵀ·Aᵀ
-		s.Kernel.Alpha, s.Kernel.Beta = classOf(alpha), classOf(beta)
+		// The kernels compute xᵀ·Aᵀ.
+		r.fit(s, kernel.SymmetricJob, alpha, beta, kernel.Problem{A: kernel.Matrix{Type: a.Type}, B: a.Transposed()})
+		s.Kernel.Triangle = shape.Transposed()
 	}
 
 	var operands [kernel.MaxSteps]kernel.Operand

@@ -6,10 +6,10 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
-// Its schedule's packB takes a panel of x to workspace, and its packA back.
+// triangular is the work of applying a triangular matrix. Its schedule's packB
+// takes a panel of x to workspace, and its packA back.
 type triangular struct {
 	*Schedule
 	m, n     int
@@ -25,12 +25,12 @@ var triangulars sync.Pool
 func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, a, x View) {
 	var signature Signature
 	signature.M, signature.N, signature.LDC = m, n, x.Stride
-	signature.Flags = triangularJob.flags(shape, alpha, 0, a.Matrix, x.Matrix, x.Matrix)
+	signature.Flags = jobFlags(kernel.TriangularJob, shape, alpha, 0, a.Matrix, x.Matrix, x.Matrix)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.Triangular(r.machine, a.Matrix, x.Matrix, m, n, x.Stride, &s.Blocking)
-		s.Kernel.Triangle, s.Kernel.Alpha = shape, classOf(alpha)
+		r.fit(s, kernel.TriangularJob, alpha, 0, kernel.Problem{M: m, N: n, A: a.Matrix, B: x.Matrix, LDB: x.Stride})
+		s.Kernel.Triangle = shape
 		s.products[toC] = newGrid(s.Kernel, sizes(m, s.Rows), sizes(n, s.Cols), r.kernel)
 		if s.PackB {
 			s.packB, s.packA = r.copier(s.Kernel.C, x.Matrix, 0, m, s.NC), r.copier(x.Matrix, s.Kernel.C, 0, m, s.NC)
@@ -51,8 +51,8 @@ func (r *Routine) Triangular(shape kernel.Triangle, m, n int, alpha complex128, 
 		}
 	}
 
-	if threads := r.limit(s.MaxThreads); threads > 1 {
-		share(&triangulars, threads, t)
+	if threads := limit(r.threads, s.MaxThreads); threads > 1 {
+		divide(threads, &triangulars, t)
 	} else {
 		t.do(0, 1)
 	}

@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // update is the work of computing one triangle of a product. It is the Blocked
@@ -29,12 +28,11 @@ func (r *Routine) Update(shape kernel.Triangle, n, k int, alpha complex128, a, b
 	}
 	var signature Signature
 	signature.N, signature.K, signature.LDA = n, k, a.Stride
-	signature.Flags = updateJob.flags(0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
+	signature.Flags = jobFlags(kernel.UpdateJob, 0, alpha, beta, a.Matrix, b.Matrix, c.Matrix)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.Update(r.machine, a.Matrix, n, k, a.Stride, &s.Blocking)
-		s.Kernel.B.Conj, s.Kernel.Alpha, s.Kernel.Beta = b.Conj, classOf(alpha), classOf(beta)
+		r.fit(s, kernel.UpdateJob, alpha, beta, kernel.Problem{N: n, K: k, A: a.Matrix, B: b.Matrix, LDA: a.Stride})
 		spec := s.Kernel
 		s.products[toC] = newGrid(spec, sizes(n, s.Rows), sizes(n, s.Cols), r.kernel)
 		if spec.Beta = kernel.One; k > s.KC {
@@ -50,8 +48,8 @@ func (r *Routine) Update(shape kernel.Triangle, n, k int, alpha complex128, a, b
 	u.Schedule, u.lower, u.n, u.k, u.a, u.b, u.c = s, shape.Has(kernel.Lower), n, k, a, b, c
 	setScalar(&u.alpha, c.Type, alpha)
 	setScalar(&u.beta, c.Type, beta)
-	if threads := r.limit(s.MaxThreads); threads > 1 {
-		share(&updates, threads, u)
+	if threads := limit(r.threads, s.MaxThreads); threads > 1 {
+		divide(threads, &updates, u)
 	} else {
 		u.do(0, 1)
 	}

@@ -4,7 +4,6 @@ import (
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
-	"github.com/jitgemm/jitgemm/tiling"
 )
 
 // Portable reports whether the routine runs on plain Go, without generated code.
@@ -24,12 +23,11 @@ func (r *Routine) Bulk(t kernel.Type, n int) int {
 func (r *Routine) Axpby(t kernel.Type, n int, alpha complex128, x unsafe.Pointer, beta complex128, y unsafe.Pointer) {
 	var signature Signature
 	m := kernel.Matrix{Type: t}
-	signature.Flags = axpbyJob.flags(0, alpha, beta, m, m, m)
+	signature.Flags = jobFlags(kernel.AxpbyJob, 0, alpha, beta, m, m, m)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.Axpby(r.machine, t, &s.Kernel)
-		s.Kernel.Alpha, s.Kernel.Beta = classOf(alpha), classOf(beta)
+		r.fit(s, kernel.AxpbyJob, alpha, beta, kernel.Problem{A: m, B: m})
 		s.products[toC][0][0] = r.kernel(s.Kernel)
 	}
 	var args kernel.Args
@@ -47,12 +45,11 @@ func (r *Routine) Axpby(t kernel.Type, n int, alpha complex128, x unsafe.Pointer
 func (r *Routine) Dot(t kernel.Type, n int, conj bool, x, y, sum unsafe.Pointer) {
 	var signature Signature
 	m := kernel.Matrix{Type: t, Conj: conj}
-	signature.Flags = dotJob.flags(0, 1, 1, m, m, m)
+	signature.Flags = jobFlags(kernel.DotJob, 0, 1, 1, m, m, m)
 	s, blank := r.recall(&signature)
 	if blank {
 		defer r.retire(&signature, s)
-		tiling.Dot(r.machine, t, &s.Kernel)
-		s.Kernel.A.Conj, s.Kernel.Alpha, s.Kernel.Beta = conj, kernel.One, kernel.One
+		r.fit(s, kernel.DotJob, 1, 1, kernel.Problem{A: m, B: kernel.Matrix{Type: t}})
 		s.products[toC][0][0] = r.kernel(s.Kernel)
 	}
 	var args kernel.Args

@@ -80,6 +80,18 @@ func (t *Target) Arithmetic(a, b Type) Arithmetic {
 	return Arithmetic{A: acc, B: acc, Acc: acc, Group: 1}
 }
 
+// PortablePanel is the width of a panel of B on the portable level: half a cache line of float32.
+const PortablePanel = 8
+
+// Panel returns the columns in a panel of a B that is packed for any M: two
+// vectors, and at least a cache line. A wider tile reads several panels.
+func (t *Target) Panel() int {
+	if t.Level == Portable {
+		return PortablePanel
+	}
+	return max(2*t.VectorBytes, CacheLine) / F32.Size()
+}
+
 // Caches holds the sizes, in bytes, of the data caches that one core uses.
 type Caches struct {
 	L1, L2, L3 int

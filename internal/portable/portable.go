@@ -15,8 +15,8 @@ const (
 	// of a step's products before it adds any, so larger tiles spill on amd64:
 	// on Zen 3, float32 ran at 5.2 GFLOP/s with 2×2, 3.9 with 2×4 and 3.7 with 3×3.
 	Rows = 2
-	// Panel is the width of a packed panel of B: half a cache line of float32.
-	Panel = 8
+	// Panel is the width of a packed panel of B.
+	Panel = kernel.PortablePanel
 
 	// blockLanes is how many real numbers of a row are finished or converted at
 	// once, which spreads the cost of deciding what to do with them.
