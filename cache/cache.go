@@ -15,7 +15,8 @@ import (
 // Cache holds values of type V. It is safe for concurrent use.
 //
 // The caller supplies each key's hash, which it can often compute faster than a
-// general function could. Equal keys must have equal hashes.
+// general function could. Equal keys must have equal hashes, and a key must
+// equal itself, so it cannot hold a NaN.
 type Cache[K comparable, V any] struct {
 	table atomic.Pointer[table[K, V]]
 	hits  counter
@@ -120,7 +121,7 @@ func (c *Cache[K, V]) Load(hash uint64, key *K, build func() (*V, int, error)) (
 			return v, nil
 		}
 		if mine {
-			c.fly(f, hash, key, build)
+			c.fly(f, hash, *key, build)
 		}
 		if <-f.done; f.returned {
 			return f.value, f.err
@@ -146,14 +147,15 @@ func (c *Cache[K, V]) join(hash uint64, key *K) (v *V, f *flight[V], mine bool) 
 }
 
 // fly runs build without the lock, and ends the flight however build ends.
-func (c *Cache[K, V]) fly(f *flight[V], hash uint64, key *K, build func() (*V, int, error)) {
+// It has its own copy of the key, since build may change the caller's.
+func (c *Cache[K, V]) fly(f *flight[V], hash uint64, key K, build func() (*V, int, error)) {
 	defer func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		delete(c.flights, *key)
+		delete(c.flights, key)
 		close(f.done)
 		if f.value != nil && f.err == nil {
-			c.keep(newEntry(hash, key, f.value, f.bytes))
+			c.keep(newEntry(hash, &key, f.value, f.bytes))
 		}
 	}()
 	f.value, f.bytes, f.err = build()

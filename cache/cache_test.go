@@ -196,6 +196,18 @@ func TestConcurrentMissesShareOneBuild(t *testing.T) {
 	}
 }
 
+func TestBuildMayReuseTheKeyVariable(t *testing.T) {
+	c, k := New[key, uint64](1<<20), key{1}
+	_, _ = c.Load(k.hash(), &k, func() (*uint64, int, error) {
+		k[0] = 2
+		return new(uint64(1)), 8, nil
+	})
+	load(t, c, 2, 8)
+	if get(c, 1) == nil || len(c.flights) != 0 {
+		t.Errorf("the value was not kept under its key, or %d builds never ended", len(c.flights))
+	}
+}
+
 func TestChurn(t *testing.T) {
 	const workers, loads, bound = 8, 5000, 20_000
 	c := New[key, uint64](bound)
