@@ -19,7 +19,8 @@ import (
 func Call(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args)
 
 // Jump is a quicker Call, at which the goroutine cannot be preempted. Its caller
-// must not be inlined, nor jump more than once.
+// must not be inlined, nor jump more than once, so that the caller's own stack
+// check comes between any two kernels.
 //
 //go:noescape
 func Jump(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Scalars)

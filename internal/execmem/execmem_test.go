@@ -54,6 +54,12 @@ func expectConstant(t testing.TB, f *Func, want int) {
 	runtime.KeepAlive(f)
 }
 
+var trampolines = map[string]func(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args){
+	"Call":       Call,
+	"CallStaged": CallStaged,
+	"Jump":       func(entry uintptr, a, b, c unsafe.Pointer, args *kernel.Args) { Jump(entry, a, b, c, args.Scalars()) },
+}
+
 func TestAvailable(t *testing.T) {
 	if err := Available(); err != nil {
 		t.Error(err)
@@ -76,10 +82,10 @@ func TestArguments(t *testing.T) {
 	))
 	b, c, args := unsafe.Pointer(new(int)), unsafe.Pointer(new(int)), new(kernel.Args)
 	want := [3]uintptr{uintptr(b), uintptr(c), uintptr(unsafe.Pointer(args))}
-	for _, call := range []func(uintptr, unsafe.Pointer, unsafe.Pointer, unsafe.Pointer, *kernel.Args){Call, CallStaged} {
+	for name, call := range trampolines {
 		var got [3]uintptr
 		if call(f.Entry, unsafe.Pointer(&got), b, c, args); got != want {
-			t.Errorf("got %x, want %x", got, want)
+			t.Errorf("%s: got %x, want %x", name, got, want)
 		}
 	}
 	runtime.KeepAlive(f)
@@ -162,14 +168,24 @@ func TestFaultCanBeRecovered(t *testing.T) {
 	if !guard.Faults {
 		t.Skip("no guard pages")
 	}
-	f := install(t, storeConstant(1, 0))
+	f := install(t, machineCode([]byte{
+		0x4d, 0x31, 0xf6, // xor r14, r14: Go's goroutine pointer
+		0x89, 0x07, // mov [rdi], eax
+	},
+		0xb9000005, // str w5, [x0]
+	))
+	short := unsafe.Pointer(&guard.Slice[byte](t, 3, guard.End)[0])
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recover() == nil {
-			t.Error("a store to a guard page did not panic")
-		}
-	}()
-	CallStaged(f.Entry, unsafe.Pointer(&guard.Slice[byte](t, 3, guard.End)[0]), nil, nil, nil)
+	for name, call := range trampolines {
+		func() {
+			defer func() {
+				if recover() == nil {
+					t.Errorf("%s: a store to a guard page did not panic", name)
+				}
+			}()
+			call(f.Entry, short, nil, nil, nil)
+		}()
+	}
 	runtime.KeepAlive(f)
 }
 
