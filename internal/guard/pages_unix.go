@@ -4,7 +4,6 @@ package guard
 
 import (
 	"os"
-	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -48,11 +47,7 @@ func fenced(tb testing.TB, size int) []byte {
 // sparse is fenced, without setting memory aside for the pages.
 func sparse(tb testing.TB, size int) []byte {
 	tb.Helper()
-	flags := 0
-	if runtime.GOOS == "linux" {
-		flags = unix.MAP_NORESERVE
-	}
-	r := mapRegion(tb, wholePages(size), flags)
+	r := mapRegion(tb, wholePages(size), noReserve)
 	tb.Cleanup(func() { r.unmap(tb) })
 	return r.inner
 }
