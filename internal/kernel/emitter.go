@@ -62,7 +62,7 @@ const (
 	Sub              // x − y; F32, F64, I32
 	Mul              // F32, F64, I32 (the low 32 bits)
 	Div              // x / y; F32, F64
-	Min              // F32, F64; a NaN in x gives NaN, and y is never NaN
+	Min              // F32, F64; a NaN in x gives NaN, y is never NaN, and −0 ties with +0
 	Max              // as Min
 	And              //
 	AndNot           // x &^ y

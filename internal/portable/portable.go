@@ -1,7 +1,8 @@
 // Package portable holds the plain Go twins of the generated kernels.
 //
 // Go may fuse x*y + z, and does on some architectures. Every product here is
-// converted explicitly, which forbids that, so the bits are the same on all.
+// converted explicitly, which forbids that, so the bits are the same on all,
+// except in the activations that call package math.
 package portable
 
 import (

@@ -24,7 +24,8 @@ const (
 )
 
 // general maps a kernel.Reg to the hardware. It leaves out R18, which the
-// platform owns, and R28 to R30, which the Go runtime reads in a signal handler.
+// platform owns, R27, which golang-asm may use, and R28 to R30, which the Go
+// runtime reads in a signal handler.
 var general = [...]gpr{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 19, 20, 21, 22, 23, 24}
 
 type emitter struct {
