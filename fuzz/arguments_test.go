@@ -67,11 +67,11 @@ func FuzzArguments(f *testing.F) {
 		must(t, err)
 		switch x.Entry % 3 {
 		case 0:
-			checkCall(t, x, 2, 3, func(s jitgemm.Shape, a, b, c []float32) error {
+			checkCall(t, x, func(s ref.Shape, a, b, c []float32) { ref.Gemm(s, 2, a, b, 3, c) }, func(s jitgemm.Shape, a, b, c []float32) error {
 				return jitgemm.Gemm(s, 2, a, b, 3, c, level)
 			})
 		case 1:
-			checkCall(t, x, 1, 0, func(s jitgemm.Shape, a, b, c []complex128) error {
+			checkCall(t, x, ref.Mul, func(s jitgemm.Shape, a, b, c []complex128) error {
 				plan, err := jitgemm.NewPlan[complex128](s, 1, 0, level)
 				if err != nil {
 					return err
@@ -79,14 +79,16 @@ func FuzzArguments(f *testing.F) {
 				return plan.Run(a, b, c)
 			})
 		default:
-			checkCall(t, x, 1, 0, func(s jitgemm.Shape, a []uint8, b []int8, c []int32) error {
+			checkCall(t, x, ref.Mul, func(s jitgemm.Shape, a []uint8, b []int8, c []int32) error {
 				return jitgemm.Mul(s, a, b, c, level)
 			})
 		}
 	})
 }
 
-func checkCall[A, B ref.Element, C ref.Sum](t *testing.T, x arguments, alpha, beta C, call func(jitgemm.Shape, []A, []B, []C) error) {
+func checkCall[A, B ref.Element, C ref.Sum](
+	t *testing.T, x arguments, naive func(ref.Shape, []A, []B, []C), call func(jitgemm.Shape, []A, []B, []C) error,
+) {
 	t.Helper()
 	arena := guard.Slice[C](t, arenaElements, guard.End)
 	for i := range arena {
@@ -103,7 +105,7 @@ func checkCall[A, B ref.Element, C ref.Sum](t *testing.T, x arguments, alpha, be
 	case err != nil && fault == "" && !doubtful:
 		t.Fatalf("%+v with operands %+v was refused: %v", s, places, err)
 	case err == nil:
-		ref.Gemm(oracle.RefShape(s), alpha, cut[A](want, places[0]), cut[B](want, places[1]), beta, cut[C](want, places[2]))
+		naive(oracle.RefShape(s), cut[A](want, places[0]), cut[B](want, places[1]), cut[C](want, places[2]))
 	}
 	for i := range arena {
 		if arena[i] != want[i] {

@@ -43,7 +43,7 @@ func newPackedLayer[A, B float32 | int8 | uint8](t *testing.T, s jitgemm.Shape, 
 	l := &packedLayer[A]{a: smallIntegers[A](s.M*s.K, 1), want: make([]float32, s.M*s.N)}
 	b := smallIntegers[B](s.K*s.N, 2)
 	l.epilogue = jitgemm.Epilogue[float32]{ZeroA: zeroA, Bias: normals(s.N, 3)}
-	ref.Fused[float64](oracle.RefShape(s), l.a, b, l.want, ref.Epilogue[float32]{ZeroA: zeroA, Bias: l.epilogue.Bias})
+	ref.MulFused(oracle.RefShape(s), l.a, b, l.want, &ref.Epilogue[float32]{ZeroA: zeroA, Bias: l.epilogue.Bias})
 	var err error
 	l.weights, err = jitgemm.PackWeights[A](s, b, options...)
 	must(t, err)

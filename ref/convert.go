@@ -23,6 +23,10 @@ type F16 uint16
 // NaN into 0. BF16 turns whatever is below its least normal number into a zero.
 func Convert[To, From Element](v From) To { return narrow[To](widen(v)) }
 
+// A type is known by what it loses: an integer a fraction, and a real number i.
+func isInteger[T Element]() bool { return widen(narrow[T](0.5)) == 0 }
+func isComplex[T Element]() bool { return widen(narrow[T](1i)) != 0 }
+
 // widen returns v as a complex128, which holds every element exactly.
 func widen[T Element](v T) (z complex128) {
 	switch v := any(v).(type) {

@@ -1,8 +1,6 @@
 package ref
 
-import "math"
-
-// Epilogue describes what Fused does to each sum. A nil slice, a nil function or
+// Epilogue describes what MulFused does to each sum. A nil slice, a nil function or
 // a ScaleC of 0 leaves its step out. A vector of one element serves every row or
 // column. Add and Multiply lie as C does.
 type Epilogue[C Element] struct {
@@ -15,15 +13,28 @@ type Epilogue[C Element] struct {
 	ZeroC          int32
 }
 
-// Fused sets each element of C to the result of these steps:
+// MulFused sets each element of C to the result of these steps:
 //
 //	x = Σ (op(A)[i,k] − ZeroA[i]) · (op(B)[k,j] − ZeroB[j])
 //	x = x·ScaleA[i]·ScaleB[j] + Bias[j] + RowBias[i] + Add[i,j]
 //	x = Activation(x)·Multiply[i,j] / ScaleC + ZeroC
 //
-// The sum is kept in S. Each later operation rounds to float32, unless C is
-// int32: then only Add and Multiply apply, and they wrap.
-func Fused[S int32 | float64, A, B, C Element](s Shape, a []A, b []B, c []C, e Epilogue[C]) {
+// The elements are real, and the sum is that of [Mul]. Each later operation rounds
+// to float32, unless C is int32: then only Add and Multiply apply, and they wrap.
+// With a nil epilogue, it is Mul.
+func MulFused[A, B, C Element](s Shape, a []A, b []B, c []C, epilogue *Epilogue[C]) {
+	switch {
+	case epilogue == nil:
+		Mul(s, a, b, c)
+	case isInteger[A]() && isInteger[B]():
+		fused[int32](s, a, b, c, epilogue)
+	default:
+		fused[float64](s, a, b, c, epilogue)
+	}
+}
+
+// fused keeps its sums in S.
+func fused[S int32 | float64, A, B, C Element](s Shape, a []A, b []B, c []C, e *Epilogue[C]) {
 	if s.M == 0 || s.N == 0 {
 		return
 	}
@@ -73,20 +84,4 @@ func element[T int32 | float32, C Element](matrix []C, at int, absent T) T {
 		return absent
 	}
 	return Convert[T](matrix[at])
-}
-
-// Sigmoid returns 1/(1 + e⁻ˣ).
-func Sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
-
-// SiLU returns x·Sigmoid(x), and its limit at −Inf.
-func SiLU(x float64) float64 { return gated(x, Sigmoid(x)) }
-
-// GELU returns x·Φ(x), where Φ is the normal distribution function, and its limit at −Inf.
-func GELU(x float64) float64 { return gated(x, math.Erfc(-x/math.Sqrt2)/2) }
-
-func gated(x, gate float64) float64 {
-	if gate == 0 {
-		return 0
-	}
-	return x * gate
 }

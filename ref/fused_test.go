@@ -6,14 +6,14 @@ import (
 	"testing"
 )
 
-func TestFusedTakesTheStepsInOrder(t *testing.T) {
+func TestMulFusedTakesTheStepsInOrder(t *testing.T) {
 	s := Shape{M: 2, N: 2, K: 2}
 	a, b := []uint8{3, 4, 5, 7}, []int8{1, -2, 3, 4}
 	// Less the zero points they are [2 3; 3 5] and [0 -3; 2 3], whose product is [6 3; 10 6].
 	zeroA, zeroB := []int32{1, 2}, []int32{1}
 
 	floats := make([]float32, 4)
-	Fused[int32](s, a, b, floats, Epilogue[float32]{
+	MulFused(s, a, b, floats, &Epilogue[float32]{
 		ZeroA: zeroA, ZeroB: zeroB, ScaleA: []float32{1, 0.5}, ScaleB: []float32{2, -1},
 		Bias: []float32{1, 2}, RowBias: []float32{0, 10}, Add: []float32{1, -1, 3, 4},
 		Activation: math.Abs, Multiply: []float32{1, -2, 3, 4},
@@ -23,32 +23,14 @@ func TestFusedTakesTheStepsInOrder(t *testing.T) {
 	}
 
 	bytes := make([]int8, 4)
-	Fused[int32](s, a, b, bytes, Epilogue[int8]{ZeroA: zeroA, ZeroB: zeroB, ScaleC: 2, ZeroC: 123})
+	MulFused(s, a, b, bytes, &Epilogue[int8]{ZeroA: zeroA, ZeroB: zeroB, ScaleC: 2, ZeroC: 123})
 	if want := []int8{126, 124, 127, 126}; !slices.Equal(bytes, want) {
 		t.Errorf("int8: got %v, want %v", bytes, want)
 	}
 
 	sums := []int32{math.MaxInt32, 0, 0, 1}
-	Fused[int32](s, a, b, sums, Epilogue[int32]{ZeroA: zeroA, ZeroB: zeroB, Add: sums})
+	MulFused(s, a, b, sums, &Epilogue[int32]{ZeroA: zeroA, ZeroB: zeroB, Add: sums})
 	if want := []int32{math.MinInt32 + 5, 3, 10, 7}; !slices.Equal(sums, want) {
 		t.Errorf("int32: got %v, want %v", sums, want)
-	}
-}
-
-func TestActivations(t *testing.T) {
-	for _, c := range []struct {
-		name    string
-		f       func(float64) float64
-		x, want float64
-	}{
-		{"GELU", GELU, 1, 0.841344746068543},
-		{"GELU", GELU, math.Inf(-1), 0},
-		{"SiLU", SiLU, -2, -0.238405844044235},
-		{"SiLU", SiLU, math.Inf(-1), 0},
-		{"Sigmoid", Sigmoid, math.Log(3), 0.75},
-	} {
-		if got := c.f(c.x); !(math.Abs(got-c.want) < 1e-14) {
-			t.Errorf("%s(%v) is %v, want %v", c.name, c.x, got, c.want)
-		}
 	}
 }

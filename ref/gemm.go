@@ -1,6 +1,7 @@
-// Package ref multiplies matrices in the plainest way, so that faster code has
-// something to be checked against. It shares no arithmetic, conversion or
-// indexing with the rest of jitgemm, and does not check its arguments.
+// Package ref has naive counterparts, under the same names, of the calls in
+// packages jitgemm, jitblas and tensor, so that those have something to be checked
+// against. It shares no types, arithmetic, conversion or indexing with them, and
+// does not check its arguments.
 package ref
 
 import "math/cmplx"
@@ -14,14 +15,27 @@ type Shape struct {
 	ColMajor       bool
 }
 
-// Gemm sets C = alpha·op(A)·op(B) + beta·C.
-//
-// The arithmetic is done in S, the type of alpha and beta: the operands are
-// converted to S, each sum runs in order of k, and each result is converted to
-// C's type once, all by [Convert]. Sums in int32 wrap.
+// Gemm sets C = alpha·op(A)·op(B) + beta·C. Each sum runs in order of k, in T.
 //
 // If beta is 0, C is not read. If alpha or K is 0, A and B are not read.
-func Gemm[S Sum, A, B, C Element](s Shape, alpha S, a []A, b []B, beta S, c []C) {
+func Gemm[T Sum](s Shape, alpha T, a, b []T, beta T, c []T) { gemm(s, alpha, a, b, beta, c) }
+
+// Mul sets C = op(A)·op(B), for any element types. The sums are in int32, and
+// wrap, if A and B both hold integers, and are otherwise in double precision.
+// Each goes to C's type once, by [Convert].
+func Mul[A, B, C Element](s Shape, a []A, b []B, c []C) {
+	switch {
+	case isInteger[A]() && isInteger[B]():
+		gemm[int32](s, 1, a, b, 0, c)
+	case isComplex[A]() || isComplex[B]():
+		gemm[complex128](s, 1, a, b, 0, c)
+	default:
+		gemm[float64](s, 1, a, b, 0, c)
+	}
+}
+
+// gemm does its arithmetic in S.
+func gemm[S Sum, A, B, C Element](s Shape, alpha S, a []A, b []B, beta S, c []C) {
 	if s.M == 0 || s.N == 0 {
 		return
 	}

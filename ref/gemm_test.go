@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-func expect[S Sum, A, B, C Element](t *testing.T, s Shape, alpha S, a []A, b []B, beta S, c, want []C) {
+func expect[T Sum](t *testing.T, s Shape, alpha T, a, b []T, beta T, c, want []T) {
 	t.Helper()
 	Gemm(s, alpha, a, b, beta, c)
 	if !slices.Equal(c, want) {
@@ -72,15 +72,23 @@ func TestComplex(t *testing.T) {
 	expect(t, Shape{M: 1, N: 1, K: 1, ConjB: true}, complex64(1i), a, b, 2i, []complex64{1 + 1i}, []complex64{-4 + 13i})
 }
 
+func expectDot[A, B, C Element](t *testing.T, a []A, b []B, want C) {
+	t.Helper()
+	c := []C{9}
+	if Mul(Shape{M: 1, N: 1, K: len(a)}, a, b, c); c[0] != want {
+		t.Errorf("%T by %T: got %v, want %v", a, b, c[0], want)
+	}
+}
+
 func TestMixedTypes(t *testing.T) {
-	dot := func(k int) Shape { return Shape{M: 1, N: 1, K: k} }
-	expect(t, dot(2), int32(1), []uint8{255, 255}, []int8{127, -128}, 0, []int32{9}, []int32{-255})
-	expect(t, dot(2), float32(1), []float32{0.5, 2}, []int8{-3, 4}, 0, []float32{9}, []float32{6.5})
+	expectDot(t, []uint8{255, 255}, []int8{127, -128}, int32(-255))
+	expectDot(t, []float32{0.5, 2}, []int8{-3, 4}, float32(6.5))
+	expectDot(t, []complex64{1 + 2i}, []complex64{3 + 4i}, complex64(-5+10i))
 
 	bytes := slices.Repeat([]uint8{255}, 40000)
-	expect(t, dot(40000), int32(1), bytes, bytes, 0, []int32{9}, []int32{255*255*40000 - 1<<32})
+	expectDot(t, bytes, bytes, int32(255*255*40000-1<<32))
 
 	// 256 + 1 + 1 is 258 only if the sum is rounded to BF16 once.
 	const one, two56, two58 = 0x3F80, 0x4380, 0x4381
-	expect(t, dot(3), float32(1), []BF16{two56, one, one}, []BF16{one, one, one}, 0, []BF16{0}, []BF16{two58})
+	expectDot(t, []BF16{two56, one, one}, []BF16{one, one, one}, BF16(two58))
 }

@@ -222,13 +222,11 @@ func (t *fusedTrial[A, B, C]) expectFused() []expectation {
 
 // reference returns some rows and columns of C, before they are rounded from R to its type.
 func reference[R int32 | float32, A, B, C jitgemm.Element](t *fusedTrial[A, B, C], rows, cols []int, side float64) []complex128 {
-	like := func(m *matrix[C]) (values []R) {
-		if m != nil {
-			for _, z := range m.initial(rows, cols) {
-				values = append(values, ref.Convert[R](z))
-			}
+	like := func(m *matrix[C]) []R {
+		if m == nil {
+			return nil
 		}
-		return values
+		return convert[R](m.initial(rows, cols))
 	}
 	e := ref.Epilogue[R]{
 		ZeroA: some(t.zeroA, rows), ZeroB: some(t.zeroB, cols), ScaleA: some(t.scaleA, rows), ScaleB: some(t.scaleB, cols),
@@ -243,15 +241,11 @@ func reference[R int32 | float32, A, B, C jitgemm.Element](t *fusedTrial[A, B, C
 	shape.M, shape.N, shape.LDA, shape.LDB, shape.LDC = len(rows), len(cols), 0, 0, 0
 	a, b, c := t.a.initial(rows, indices(t.K)), t.b.initial(indices(t.K), cols), make([]R, len(rows)*len(cols))
 	if t.a.integer {
-		ref.Fused[int32](shape, a, b, c, e)
+		ref.MulFused(shape, convert[int32](a), convert[int32](b), c, &e)
 	} else {
-		ref.Fused[float64](shape, a, b, c, e)
+		ref.MulFused(shape, a, b, c, &e)
 	}
-	values := make([]complex128, len(c))
-	for i, x := range c {
-		values[i] = ref.Convert[complex128](x)
-	}
-	return values
+	return convert[complex128](c)
 }
 
 // some returns the elements of a vector for the given rows or columns.

@@ -1,12 +1,9 @@
 package oracle
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/jitgemm/jitgemm"
-	"github.com/jitgemm/jitgemm/ref"
 )
 
 // Fusion is the kind of an epilogue, and the call that applies it. A trial
@@ -83,36 +80,4 @@ func (f Fusion) allowed(a, c traits) Fusion {
 		f.Add, f.Multiply = Absent, Absent
 	}
 	return f
-}
-
-// The limits of Clamp in a trial.
-const clampMin, clampMax = -0.75, 6
-
-// Activate returns the true value of an activation, and the most that jitgemm
-// promises to differ from it. Clamp has the limits that trials give it.
-func Activate(a jitgemm.Activation, x float64) (y, bound float64) {
-	const relative, underflow, gelu = 3e-7, 1e-36, 4e-7
-	switch a {
-	case jitgemm.NoActivation:
-		return x, 0
-	case jitgemm.ReLU:
-		return max(x, 0), 0
-	case jitgemm.Clamp:
-		return min(max(x, clampMin), clampMax), 0
-	case jitgemm.GELU:
-		y = ref.GELU(x)
-		bound = gelu * max(1, y)
-	case jitgemm.SiLU:
-		y, bound = ref.SiLU(x), underflow
-	case jitgemm.Sigmoid:
-		y, bound = ref.Sigmoid(x), underflow
-	case jitgemm.Tanh:
-		y = math.Tanh(x)
-	default:
-		panic(fmt.Sprint("oracle: unknown ", a))
-	}
-	if math.IsInf(x, 0) {
-		return y, 0
-	}
-	return y, max(bound, relative*math.Abs(y))
 }

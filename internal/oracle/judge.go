@@ -91,11 +91,13 @@ func (t *trial[A, B, C]) expect() []expectation {
 	}
 	switch {
 	case t.c.integer:
-		ref.Gemm(shape, int32(1), a, b, 0, c)
+		ref.Mul(shape, convert[int32](a), convert[int32](b), c)
 	case t.c.parts == 2:
 		ref.Gemm(shape, t.Alpha, a, b, t.Beta, c)
 	default:
-		ref.Gemm(shape, real(t.Alpha), a, b, real(t.Beta), c)
+		reals := convert[float64](c) // or else an infinity would meet the imaginary zeros
+		ref.Gemm(shape, real(t.Alpha), convert[float64](a), convert[float64](b), real(t.Beta), reals)
+		c = convert[complex128](reals)
 	}
 
 	expected := make([]expectation, 0, len(c))
@@ -188,6 +190,14 @@ func RefShape(s jitgemm.Shape) ref.Shape {
 		LDA: s.LDA, LDB: s.LDB, LDC: s.LDC,
 		ColMajor: s.Order == jitgemm.ColMajor,
 	}
+}
+
+func convert[To, From ref.Element](from []From) []To {
+	to := make([]To, len(from))
+	for i, v := range from {
+		to[i] = ref.Convert[To](v)
+	}
+	return to
 }
 
 func indices(n int) []int {

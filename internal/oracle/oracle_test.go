@@ -94,3 +94,20 @@ func TestSampleKeepsTheEdges(t *testing.T) {
 		t.Errorf("the sample starts with rows %v and columns %v, want the edges", rows[:2], cols[:2])
 	}
 }
+
+func TestActivations(t *testing.T) {
+	for _, c := range []struct {
+		f       jitgemm.Activation
+		x, want float64
+	}{
+		{jitgemm.GELU, 1, 0.841344746068543},
+		{jitgemm.GELU, math.Inf(-1), 0},
+		{jitgemm.SiLU, -2, -0.238405844044235},
+		{jitgemm.SiLU, math.Inf(-1), 0},
+		{jitgemm.Sigmoid, math.Log(3), 0.75},
+	} {
+		if got, _ := Activate(c.f, c.x); !(math.Abs(got-c.want) < 1e-14) {
+			t.Errorf("%v(%v) is %v, want %v", c.f, c.x, got, c.want)
+		}
+	}
+}

@@ -44,7 +44,8 @@ func reordering[D, S jitgemm.Element](to *format[D], from *format[S]) Reordering
 		}
 		src := hold(s, "src", from, s.newView(shape, false), func() S { return awkward(from, s.Random) })
 		dst := hold(s, "dst", to, s.newView(shape, true), func() D { return to.poison })
-		values := src.values()
+		want := dst.dense()
+		ref.ReorderScaled(want, src.dense(), scale)
 		err := cmp.Or(
 			src.checkOffsets(),
 			catchFault(func() error { return tensor.ReorderScaled(dst.tensor(), src.tensor(), scale, options...) }),
@@ -52,7 +53,7 @@ func reordering[D, S jitgemm.Element](to *format[D], from *format[S]) Reordering
 				if same, ok := any(src.data[src.elements[n]]).(D); ok && scale == 1 {
 					return same // a plain copy keeps even the subnormals of BF16
 				}
-				return to.encode(complex(real(values[n])*scale, 0))
+				return to.encode(want.Data[n])
 			}),
 			dst.judge(dst.padding, func(int) D { return 0 }),
 			dst.unchanged(), src.unchanged(),
@@ -98,28 +99,21 @@ func Multiplications() []Multiplication {
 
 func multiplication[A, B, C jitgemm.Element](fa *format[A], fb *format[B], fc *format[C], fused bool) Multiplication {
 	return func(s Scene, shapeA, shapeB []int, options ...jitgemm.Option) error {
-		var each ref.Shape
-		shape := ref.MatMul(shapeA, shapeB, func(one ref.Shape, _, _, _ int) { each = one })
+		shape, rows, cols := productShape(shapeA, shapeB)
 		a, b := hold(s, "a", fa, s.newView(shapeA, false), exactly(s, fa)), hold(s, "b", fb, s.newView(shapeB, false), exactly(s, fb))
 		c := hold(s, "c", fc, s.newView(shape, true), exactly(s, fc))
-		x, y, want := a.values(), b.values(), make([]complex128, len(c.elements))
 
 		var epilogue *jitgemm.Epilogue[C]
-		one := func(s ref.Shape, i, j, k int) { ref.Gemm(s, complex128(1), x[i:], y[j:], 0, want[k:]) }
+		var plain *ref.Epilogue[complex128]
 		if fused {
-			var e ref.Epilogue[complex128]
-			epilogue, e = drawEpilogue(s, each, fa.integer, c)
-			one = func(s ref.Shape, i, j, k int) {
-				e := e
-				e.Add, e.Multiply = e.Add[min(k, len(e.Add)):], e.Multiply[min(k, len(e.Multiply)):]
-				ref.Fused[float64](s, x[i:], y[j:], want[k:], e)
-			}
+			epilogue, plain = drawEpilogue(s, rows, cols, fa.integer, c)
 		}
-		ref.MatMul(shapeA, shapeB, one)
+		want := c.dense()
+		ref.MatMulFused(a.dense(), b.dense(), want, plain)
 
 		err := cmp.Or(
 			catchFault(func() error { return tensor.MatMulFused(a.tensor(), b.tensor(), c.tensor(), epilogue, options...) }),
-			c.judge(c.elements, func(n int) C { return fc.encode(want[n]) }),
+			c.judge(c.elements, func(n int) C { return fc.encode(want.Data[n]) }),
 			a.unchanged(), b.unchanged(), c.unchanged(),
 		)
 		if err != nil {
@@ -129,6 +123,29 @@ func multiplication[A, B, C jitgemm.Element](fa *format[A], fb *format[B], fc *f
 	}
 }
 
+// productShape returns the shape that NumPy's matmul gives, and that of each of its matrices.
+func productShape(a, b []int) (shape []int, rows, cols int) {
+	batchA, batchB := a[:max(len(a)-2, 0)], b[:max(len(b)-2, 0)]
+	shape = slices.Repeat([]int{1}, max(len(batchA), len(batchB)))
+	for _, batch := range [][]int{batchA, batchB} {
+		for i, size := range batch {
+			if size != 1 {
+				shape[len(shape)-len(batch)+i] = size
+			}
+		}
+	}
+	rows, cols = 1, 1
+	if len(a) > 1 {
+		rows = a[len(a)-2]
+		shape = append(shape, rows)
+	}
+	if len(b) > 1 {
+		cols = b[len(b)-1]
+		shape = append(shape, cols)
+	}
+	return shape, rows, cols
+}
+
 // exactly draws elements whose products sum without rounding.
 func exactly[T jitgemm.Element](s Scene, f *format[T]) func() T {
 	from := source{traits: f.traits, data: Exact, scale: 1, random: rand.NewPCG(s.Random.Uint64(), 0)}
@@ -136,14 +153,14 @@ func exactly[T jitgemm.Element](s Scene, f *format[T]) func() T {
 }
 
 // drawEpilogue returns one epilogue twice: for package tensor, and with dense matrices for ref.
-func drawEpilogue[C jitgemm.Element](s Scene, each ref.Shape, zeros bool, c held[C]) (*jitgemm.Epilogue[C], ref.Epilogue[complex128]) {
-	r := ref.Epilogue[complex128]{
-		ScaleA: drawVector[float32](s, each.M), ScaleB: drawVector[float32](s, each.N),
-		RowBias: drawVector[float32](s, each.M), Bias: drawVector[float32](s, each.N),
+func drawEpilogue[C jitgemm.Element](s Scene, rows, cols int, zeros bool, c held[C]) (*jitgemm.Epilogue[C], *ref.Epilogue[complex128]) {
+	r := &ref.Epilogue[complex128]{
+		ScaleA: drawVector[float32](s, rows), ScaleB: drawVector[float32](s, cols),
+		RowBias: drawVector[float32](s, rows), Bias: drawVector[float32](s, cols),
 		Activation: func(x float64) float64 { return max(x, 0) },
 	}
 	if zeros {
-		r.ZeroA, r.ZeroB = drawVector[int32](s, each.M), drawVector[int32](s, each.N)
+		r.ZeroA, r.ZeroB = drawVector[int32](s, rows), drawVector[int32](s, cols)
 	}
 	e := &jitgemm.Epilogue[C]{
 		ZeroA: r.ZeroA, ZeroB: r.ZeroB, ScaleA: r.ScaleA, ScaleB: r.ScaleB, Bias: r.Bias, RowBias: r.RowBias,
@@ -152,10 +169,10 @@ func drawEpilogue[C jitgemm.Element](s Scene, each ref.Shape, zeros bool, c held
 	twin := func() ([]C, []complex128) {
 		switch s.Random.IntN(4) {
 		case 0:
-			return c.data, c.values()
+			return c.data, c.dense().Data
 		case 1:
 			other := hold(s, "twin", c.format, c.view, exactly(s, c.format))
-			return other.data, other.values()
+			return other.data, other.dense().Data
 		}
 		return nil, nil
 	}

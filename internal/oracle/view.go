@@ -2,6 +2,7 @@ package oracle
 
 import (
 	"fmt"
+	"iter"
 	"math/cmplx"
 	"math/rand/v2"
 	"slices"
@@ -54,7 +55,7 @@ func (s Scene) newView(shape []int, output bool) *view {
 			l.Shape[axis]++
 		}
 	}
-	places := s.arrange(&l, &v.length)
+	v.length = s.arrange(&l)
 	v.layout = l
 
 	padded := slices.Clone(shape)
@@ -63,8 +64,8 @@ func (s Scene) newView(shape []int, output bool) *view {
 			padded[i] = l.Padded[axis] - v.start[axis]
 		}
 	}
-	parent := make([]int, rank)
-	for _, index := range ref.Indices(padded) {
+	places, parent := placesOf(l, v.length), make([]int, rank)
+	for index := range positions(padded) {
 		list := &v.elements
 		for i, axis := range v.axes {
 			if parent[axis] = v.start[axis] + index[i]; index[i] >= shape[i] {
@@ -73,19 +74,50 @@ func (s Scene) newView(shape []int, output bool) *view {
 				parent[axis] = v.start[axis]
 			}
 		}
-		*list = append(*list, places.At(parent))
+		n := 0
+		for axis, i := range parent {
+			n = n*l.Padded[axis] + i
+		}
+		*list = append(*list, int(places[n]))
 	}
 	return v
 }
 
-// arrange draws the rest of a layout that has its shape, and sets the length of its slice.
-func (s Scene) arrange(l *tensor.Layout, length *int) ref.Layout {
-	var places ref.Layout
+// placesOf returns where ref puts each element of a layout and of its padding, in
+// row-major order. It has ref make a dense copy of a slice that counts from 0.
+func placesOf(l tensor.Layout, length int) []int32 {
+	laid := ref.View[int32]{Data: make([]int32, length), Shape: l.Padded, Offset: l.Offset, Strides: l.Strides}
+	for _, b := range l.Blocks {
+		laid.Blocks = append(laid.Blocks, ref.Block(b))
+	}
+	for i := range laid.Data {
+		laid.Data[i] = int32(i)
+	}
+	places := make([]int32, length)
+	ref.Reorder(ref.View[int32]{Data: places, Shape: l.Padded}, laid)
+	return places
+}
+
+// positions yields each index within a shape, in one slice, with the last dimension running fastest.
+func positions(shape []int) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		index := make([]int, len(shape))
+		for more := !slices.Contains(shape, 0); more && yield(index); {
+			more = false
+			for axis := len(shape) - 1; axis >= 0 && !more; axis-- {
+				index[axis] = (index[axis] + 1) % shape[axis]
+				more = index[axis] > 0
+			}
+		}
+	}
+}
+
+// arrange draws the rest of a layout that has its shape, and returns the length of its slice.
+func (s Scene) arrange(l *tensor.Layout) int {
 	blocks, reach := slices.Repeat([]int{1}, len(l.Shape)), 1
 	for _, axis := range s.Random.Perm(2 * len(l.Shape)) {
 		if size := [...]int{2, 3, 4, 8, 16}[s.Random.IntN(5)]; s.chance(s.Wildness) && reach*size <= 64 {
 			l.Blocks = append(l.Blocks, tensor.Block{Axis: axis / 2, Size: size})
-			places.BlockAxes, places.BlockSizes = append(places.BlockAxes, axis/2), append(places.BlockSizes, size)
 			blocks[axis/2], reach = blocks[axis/2]*size, reach*size
 		}
 	}
@@ -103,8 +135,7 @@ func (s Scene) arrange(l *tensor.Layout, length *int) ref.Layout {
 			l.Strides[axis], l.Offset = -l.Strides[axis], l.Offset+span
 		}
 	}
-	places.Offset, places.Strides, *length = l.Offset, l.Strides, reach
-	return places
+	return reach
 }
 
 // held is a view with a slice of its own, which is poison but for the elements.
@@ -130,13 +161,13 @@ func (h held[T]) tensor() tensor.View[T] {
 	return v.Permute(h.axes...).Broadcast(h.shape...)
 }
 
-// values returns the elements as a dense tensor.
-func (h held[T]) values() []complex128 {
+// dense returns a copy of the elements, for ref.
+func (h held[T]) dense() ref.View[complex128] {
 	values := make([]complex128, len(h.elements))
 	for n, at := range h.elements {
 		values[n] = h.decode(h.data[at])
 	}
-	return values
+	return ref.View[complex128]{Data: values, Shape: h.shape}
 }
 
 // checkOffsets compares where the view says that each element is with where ref does.
@@ -145,11 +176,13 @@ func (h held[T]) checkOffsets() error {
 	if !slices.Equal(v.Shape(), h.shape) {
 		return fmt.Errorf("%s has the shape %v: %w", h.name, v.Shape(), v.Err())
 	}
-	for n, index := range ref.Indices(h.shape) {
+	n := 0
+	for index := range positions(h.shape) {
 		byIndex, _ := v.Offset(index...)
 		if linear, err := v.LinearOffset(n); err != nil || linear != h.elements[n] || byIndex != linear {
 			return fmt.Errorf("%s%v is at %d and at %d, want %d: %w", h.name, index, byIndex, linear, h.elements[n], err)
 		}
+		n++
 	}
 	return nil
 }
