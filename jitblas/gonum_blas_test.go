@@ -5,30 +5,11 @@ import (
 
 	"gonum.org/v1/gonum/blas/testblas"
 
-	"github.com/jitgemm/jitgemm"
-	"github.com/jitgemm/jitgemm/internal/testlevel"
 	"github.com/jitgemm/jitgemm/jitblas"
 )
 
 // gonum's suites cover float64 and complex128, at small sizes. Package fuzz reaches the rest.
-func TestGonumBLASSuites(t *testing.T) {
-	initial, err := jitgemm.CurrentConfig()
-	if err != nil {
-		t.Fatal(err)
-	}
-	configure := func(c jitgemm.Config) {
-		if err := jitgemm.Configure(c); err != nil {
-			t.Fatal(err)
-		}
-	}
-	defer configure(initial)
-	for _, level := range testlevel.Levels(t) {
-		config := initial
-		config.MaxLevel = level
-		configure(config)
-		t.Run(level.String(), runBLASSuites)
-	}
-}
+func TestGonumBLASSuites(t *testing.T) { eachLevel(t, runBLASSuites) }
 
 // runBLASSuites includes the routines that are gonum's own, in case one becomes ours.
 func runBLASSuites(t *testing.T) {

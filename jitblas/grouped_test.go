@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/blas"
 
 	"github.com/jitgemm/jitgemm"
-	"github.com/jitgemm/jitgemm/internal/testlevel"
 	"github.com/jitgemm/jitgemm/jitblas"
 	"github.com/jitgemm/jitgemm/ref"
 )
@@ -58,9 +57,7 @@ func checkGroups[T jitgemm.Scalar](t *testing.T, order jitgemm.Order) {
 		}
 		groups = append(groups, g)
 	}
-	if err := jitblas.GemmBatch(order, groups...); err != nil {
-		t.Fatal(err)
-	}
+	must(t, jitblas.GemmBatch(order, groups...))
 	for i := range want {
 		if !slices.Equal(got[i], want[i]) {
 			t.Fatalf("%v product %d of %T is %v, want %v", order, i, groups, got[i], want[i])
@@ -69,27 +66,14 @@ func checkGroups[T jitgemm.Scalar](t *testing.T, order jitgemm.Order) {
 }
 
 func TestGemmBatch(t *testing.T) {
-	before, err := jitgemm.CurrentConfig()
-	if err != nil {
-		t.Fatal(err)
-	}
-	configure := func(c jitgemm.Config) {
-		if err := jitgemm.Configure(c); err != nil {
-			t.Fatal(err)
-		}
-	}
-	defer configure(before)
-	for _, level := range testlevel.Levels(t) {
-		limited := before
-		limited.MaxLevel = level
-		configure(limited)
+	eachLevel(t, func(t *testing.T) {
 		for _, order := range []jitgemm.Order{jitgemm.RowMajor, jitgemm.ColMajor} {
 			checkGroups[float32](t, order)
 			checkGroups[float64](t, order)
 			checkGroups[complex64](t, order)
 			checkGroups[complex128](t, order)
 		}
-	}
+	})
 }
 
 func TestGemmBatchChecksEveryGroupFirst(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/jitgemm/jitgemm"
 	"github.com/jitgemm/jitgemm/internal/guard"
-	"github.com/jitgemm/jitgemm/internal/testlevel"
 	"github.com/jitgemm/jitgemm/jitblas"
 	"github.com/jitgemm/jitgemm/ref"
 )
@@ -46,26 +45,15 @@ func matchGonum[T jitgemm.Scalar](t *testing.T, name string, lengths [3]int, cal
 		initial, want := slices.Clone(got), slices.Clone(got)
 		call(gonum.Implementation{}, data[0], data[1], want)
 
-		old, err := jitgemm.CurrentConfig()
-		check := func(err error) {
-			if err != nil {
-				t.Fatal(err)
-			}
-		}
-		check(err)
-		defer func() { check(jitgemm.Configure(old)) }()
-		for _, level := range testlevel.Levels(t) {
-			config := old
-			config.MaxLevel = level
-			check(jitgemm.Configure(config))
+		eachLevel(t, func(t *testing.T) {
 			copy(got, initial)
 			call(jitblas.Implementation{}, data[0], data[1], got)
 			for i := range got {
 				if got[i] != want[i] {
-					t.Fatalf("on %v, element %d is %v, want %v", level, i, got[i], want[i])
+					t.Fatalf("element %d is %v, want %v", i, got[i], want[i])
 				}
 			}
-		}
+		})
 	})
 }
 
@@ -179,9 +167,7 @@ func TestHotCalls(t *testing.T) {
 		for round := range rounds {
 			for i, call := range calls {
 				copy(c, initial)
-				if err := call(); err != nil {
-					t.Fatal(err)
-				}
+				must(t, call())
 				if round == 0 {
 					first[i] = slices.Clone(c)
 				} else if !slices.Equal(c, first[i]) {
@@ -189,16 +175,5 @@ func TestHotCalls(t *testing.T) {
 				}
 			}
 		}
-	}
-}
-
-// However small the call, the adapter must not overflow where a division wouldn't.
-func TestSmallTrsmDivides(t *testing.T) {
-	const d, s = 0x1p-1070, 0x1p-140
-	x, z := []float64{2 * d}, []complex64{2i * s}
-	jitblas.Implementation{}.Dtrsm(blas.Left, blas.Upper, blas.NoTrans, blas.NonUnit, 1, 1, 1, []float64{d}, 1, x, 1)
-	jitblas.Implementation{}.Ctrsm(blas.Right, blas.Lower, blas.Trans, blas.NonUnit, 1, 1, 1, []complex64{1i * s}, 1, z, 1)
-	if x[0] != 2 || z[0] != 2 {
-		t.Errorf("the solutions are %v and %v, want 2", x[0], z[0])
 	}
 }

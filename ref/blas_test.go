@@ -6,7 +6,7 @@ import (
 	"testing"
 )
 
-// The expected values are worked by hand. 99 marks what must be left alone or unread.
+// The sizes are small enough to check by eye. 99 marks what must be left alone or unread.
 func TestRoutines(t *testing.T) {
 	type z = []complex128
 	square := Args{M: 2, N: 2, K: 1, LDA: 2, LDB: 2, LDC: 2, IncX: 1, IncY: 1}
