@@ -12,6 +12,9 @@ import (
 
 // Group is products that have all of Gemm's arguments in common, apart from the
 // matrices: C[i] = Alpha·op(A[i])·op(B[i]) + Beta·C[i]. The lists have one length.
+//
+// The fields mean what [Gemm]'s arguments do. Unlike those of a [jitgemm.Shape],
+// the flags and the leading dimensions have no default.
 type Group[T jitgemm.Scalar] struct {
 	TransA, TransB blas.Transpose
 	M, N, K        int

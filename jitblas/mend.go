@@ -8,8 +8,8 @@ import (
 	"github.com/jitgemm/jitgemm"
 )
 
-// Handing gonum a small call must not bring in a wrong answer that a large call
-// would not give. These functions keep clear of the faults of gonum 0.17.0.
+// These functions keep the small calls that gonum is handed clear of the faults
+// of its version 0.17.0. docs/gonum.md lists the differences that remain.
 
 // forwards reports whether the real ger can take these increments. On amd64 it
 // starts a vector with a negative one at the wrong address.

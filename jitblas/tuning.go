@@ -1,8 +1,8 @@
 package jitblas
 
-// The sizes at which the routines cut their work. They depend on nothing but the
-// element type, because they decide the order of summation. "Measured" means on
-// an AMD Zen 3.
+// The sizes at which the routines cut their work. They decide the order of
+// summation, so they follow neither the caches nor the threads. "Measured" means
+// on an AMD Zen 3.
 const (
 	// splitUnit is the float32s in the widest vector.
 	splitUnit = 16
