@@ -90,6 +90,22 @@ type matrix struct {
 	disposable bool
 }
 
+// matrixAt returns the row-major matrix that the kernel.Operand at an address describes.
+func (g *generator) matrixAt(operand kernel.Mem, t kernel.Type) *matrix {
+	return &matrix{
+		Matrix:     kernel.Matrix{Type: t},
+		base:       kernel.Mem{Base: g.inRegister(wordAt(operand))},
+		ld:         wordAt(operand.Add(int(unsafe.Offsetof(kernel.Operand{}.Stride)))),
+		disposable: true,
+	}
+}
+
+// operandAt returns the matrix that Args.Operands[n] describes.
+func (g *generator) operandAt(n int, t kernel.Type) *matrix {
+	list := g.inRegister(wordAt(arg(argOperands)))
+	return g.matrixAt(kernel.Mem{Base: list, Disp: n * int(unsafe.Sizeof(kernel.Operand{}))}, t)
+}
+
 // strides returns the bytes from a row to the next, and from a column to the
 // next. For Panels they hold between whole groups and whole panels.
 func (m *matrix) strides() (row, col value) {

@@ -4,6 +4,4 @@
 //
 // Read it from nest.go, which walks the tiles. A tile is computed by outer.go
 // or dot.go and then finish.go, or is moved by copy.go.
-//
-// The package serves jitgemm itself: the types that it takes are internal.
 package jit

@@ -2,11 +2,7 @@
 
 package jit
 
-import (
-	"unsafe"
-
-	"github.com/jitgemm/jitgemm/internal/kernel"
-)
+import "github.com/jitgemm/jitgemm/internal/kernel"
 
 var binaryActions = [...]kernel.Op{
 	kernel.Plus:    kernel.Add,
@@ -37,10 +33,7 @@ func (g *generator) epilogue(t *tile) {
 	}
 }
 
-func (g *generator) operandOfStep(i int) *matrix {
-	at := kernel.Mem{Base: g.inRegister(wordAt(arg(argOperands))), Disp: i * int(unsafe.Sizeof(kernel.Operand{}))}
-	return g.matrixAt(at, g.spec.Epilogue[i].Type)
-}
+func (g *generator) operandOfStep(i int) *matrix { return g.operandAt(i, g.spec.Epilogue[i].Type) }
 
 func (g *generator) applyOperand(t *tile, op kernel.Op, axis kernel.Axis, y *matrix) {
 	switch axis {

@@ -2,11 +2,7 @@
 
 package jit
 
-import (
-	"unsafe"
-
-	"github.com/jitgemm/jitgemm/internal/kernel"
-)
+import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // finish takes a tile's sums to C, in the order that kernel.Spec gives. Each
 // stage covers the whole tile, so C is read before any vector that overlaps
@@ -63,16 +59,6 @@ func (g *generator) eachSum(t *tile, m *matrix, f func(sum kernel.Vec, at kernel
 		for v, s := range t.spans {
 			f(row[v], line.Add(s.first*m.Type.Real().Size()), s.n)
 		}
-	}
-}
-
-// matrixAt returns the row-major matrix that the kernel.Operand at an address describes.
-func (g *generator) matrixAt(operand kernel.Mem, t kernel.Type) *matrix {
-	return &matrix{
-		Matrix:     kernel.Matrix{Type: t},
-		base:       kernel.Mem{Base: g.inRegister(wordAt(operand))},
-		ld:         wordAt(operand.Add(int(unsafe.Offsetof(kernel.Operand{}.Stride)))),
-		disposable: true,
 	}
 }
 

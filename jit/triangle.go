@@ -2,11 +2,7 @@
 
 package jit
 
-import (
-	"unsafe"
-
-	"github.com/jitgemm/jitgemm/internal/kernel"
-)
+import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // triangular multiplies or solves in place: see kernel.Triangle. It visits only
 // the stored elements of the diagonal tile, so a structural zero makes no NaN.
@@ -24,12 +20,8 @@ func (g *generator) triangular(t *tile) {
 	g.storeTile(t)
 }
 
-// extra returns the matrix that Args.Operands[n] describes.
-func (g *generator) extra(n int) *matrix {
-	list := g.inRegister(wordAt(arg(argOperands)))
-	operand := kernel.Mem{Base: list, Disp: n * int(unsafe.Sizeof(kernel.Operand{}))}
-	return g.matrixAt(operand, g.spec.Arithmetic.Acc)
-}
+// extra returns Args.Operands[n], which for a triangle holds the type of the sums.
+func (g *generator) extra(n int) *matrix { return g.operandAt(n, g.spec.Arithmetic.Acc) }
 
 // diagonalTile returns the address of each element of the n×n diagonal tile of m.
 func (g *generator) diagonalTile(m *matrix, n int) func(i, j int) kernel.Mem {
