@@ -50,7 +50,7 @@ func (m *model) bound(b *kernel.Blocking) {
 		b.NC = multiple(min(b.NC+b.Cols-1, tiles*b.Rows/b.MC*b.Cols), b.Cols)
 	}
 	if m.byVector(b) {
-		b.Repeat = tiles / (ceilDiv(b.MC, b.Rows) * ceilDiv(min(b.NC, m.N), b.Cols)) // such a step is over too soon to be worth a call
+		b.Repeat = max(1, tiles/ceilDiv(min(b.NC, m.N), b.Cols))
 	}
 	// A tile spans K lines of A or B, and if it is turned, a line of C for each column.
 	if m.K <= min(bakedDepth, b.KC) && !m.portable() && max(m.LDA, m.LDB, m.LDC) < maxBakedBytes/max(bakedDepth, b.Cols) {

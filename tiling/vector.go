@@ -21,6 +21,7 @@ func (m *model) innerProduct(b *kernel.Blocking) {
 func (m *model) rankOne(b *kernel.Blocking) {
 	size := m.C.Size()
 	oneRow(kernel.VectorTurn/size, b)
+	b.Kernel.Tiles[0].Rows[0].Count = kernel.Dynamic
 	b.Kernel.K, b.Kernel.LDA, b.Kernel.LDC, b.Kernel.RowsFirst = 1, kernel.Dynamic, kernel.Dynamic, true
 	// The right edge is a call of its own, which should find its rows still in L1.
 	b.NC = min(m.N, kernel.VectorPiece/size)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"unsafe"
 
 	"github.com/jitgemm/jitgemm/internal/kernel"
@@ -110,16 +111,15 @@ func sizes(n, tile int) [2]int {
 	return [2]int{tile, n % tile}
 }
 
+// newGrid repeats the tiles down as many rows as a call has, unless spec says that there is one row of them.
 func newGrid(spec kernel.Spec, rows, cols [2]int, get func(kernel.Spec) *Kernel) (g grid) {
+	down := cmp.Or(spec.Tiles[0].Rows[0].Count, kernel.Dynamic)
 	for i, height := range rows {
 		for j, width := range cols {
 			if height > 0 && width > 0 {
 				spec.Tiles[0] = kernel.Strip{
 					Cols: kernel.Run{Count: kernel.Dynamic, Size: int16(width)},
-					Rows: [2]kernel.Run{{Count: kernel.Dynamic, Size: int16(height)}},
-				}
-				if spec.Fills() {
-					spec.Tiles[0].Rows[0].Count = 1
+					Rows: [2]kernel.Run{{Count: down, Size: int16(height)}},
 				}
 				g[i][j] = get(spec)
 			}
@@ -149,6 +149,9 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 	case sumsToC:
 		spec.Sums = true
 	}
+	if s.Repeat > 0 && p&^partial == toCarry { // such a step is never the last, so it is whole
+		spec.K, spec.Tiles[0].Rows[0].Count = int32(s.KC), 1
+	}
 	if s.Repeat > 1 && p == toCarry|partial {
 		spec.Batch = kernel.Strided
 	}
@@ -163,7 +166,7 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 // fillerSpec describes the kernels that pack B during a phase.
 func (s *Schedule) fillerSpec(p phase) kernel.Spec {
 	spec := s.productSpec(p)
-	spec.B, spec.LDB = s.B, kernel.Dynamic
+	spec.B, spec.LDB, spec.Tiles[0].Rows[0].Count = s.B, kernel.Dynamic, 1
 	spec.Prefetch |= kernel.NextB
 	return spec
 }

@@ -48,7 +48,8 @@ type Blocking struct {
 	Rows, Cols         int // of a whole tile
 	MB, NB, MC, NC, KC int
 	PackA, PackB       bool
-	// Repeat, if above 1, is how many steps within a chunk one call may take.
+	// Repeat, unless 0, says that C has one row of tiles, and that a step of K is
+	// too short to be worth a loop or a call. One call may take so many steps.
 	Repeat int
 	// FillB says that the first row of tiles packs B, as it multiplies by it.
 	FillB  bool
