@@ -34,16 +34,14 @@ const (
 
 func declareBench(flags *flag.FlagSet) action {
 	products := declareProduct(flags)
-	duration := flags.Duration("time", 500*time.Millisecond, "how long to time each shape")
+	duration := 500 * time.Millisecond
+	flags.Func("time", fmt.Sprintf("`duration` for which to time each shape (default %v)", duration), parsed(&duration, parseTime))
 	return func(words []string, stdout io.Writer) error {
 		all, err := products(words)
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case *duration <= 0:
-			return usagef("-time is %v, but must be positive", *duration)
 		}
-		return bench(stdout, all, *duration)
+		return bench(stdout, all, duration)
 	}
 }
 
@@ -67,7 +65,7 @@ func bench(w io.Writer, products []product, duration time.Duration) error {
 	}
 
 	unit := "GFLOP/s"
-	if t.c.IsInteger() {
+	if t.a.IsInteger() {
 		unit = "GOP/s"
 	}
 	fmt.Fprintf(w, benchRow, t.Name, "kernels", "generation", "one call", unit, "of peak", "plan")

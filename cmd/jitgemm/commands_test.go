@@ -146,6 +146,9 @@ func TestBenchFused(t *testing.T) {
 		expect(t, succeed(t, line), "^9×17×5 .*{ZeroA, ZeroB, ScaleA, ScaleB, GELU}$", "agrees with the reference")
 		expect(t, succeed(t, line+" -packed"), "^9×17×5 .*packed weights$", "agrees with the reference")
 	}
+	// The unit goes with the multiplications, whatever C holds.
+	expect(t, succeed(t, "bench 1x1x1 -time 1ns -type u8s8-f32"), " GOP/s ")
+	expect(t, succeed(t, "bench 1x1x1 -time 1ns -type f32-s8"), " GFLOP/s ")
 }
 
 func TestVerifyFusesAndPacksEveryType(t *testing.T) {

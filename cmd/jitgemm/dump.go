@@ -15,7 +15,7 @@ import (
 
 const dumpHelp = `Dump shows the plan for C[M×N] = op(A)[M×K]·op(B)[K×N], why each earlier
 strategy declined it, and the code of its kernels. It runs none of them, so it
-takes any level and any size. Blocks follow this machine's caches.
+takes any level, and sizes past this machine's memory. Blocks follow its caches.
 
   jitgemm dump -isa avx2 -type f32 23x23x23
   jitgemm dump -isa neon -trans NT -beta 1 1024x1024x1024
@@ -77,7 +77,7 @@ func dump(w io.Writer, p *product, path string) error {
 	for i, spec := range slices.Concat(e.specs[first:], e.specs[:first]) {
 		fmt.Fprintf(w, "\nkernel %d of %d: %s\n", i+1, len(e.specs), spec.String())
 		if err := list(w, spec, numbered(path, i)); err != nil {
-			return fmt.Errorf("%s: %w", spec.String(), err)
+			return fmt.Errorf("kernel %d: %w", i+1, err)
 		}
 	}
 	return nil
@@ -99,12 +99,12 @@ func list(w io.Writer, spec kernel.Spec, path string) error {
 	}
 	code, err := jit.Generate(spec, true)
 	if err != nil {
-		return fmt.Errorf("cannot generate code: %w", err)
+		return fmt.Errorf("cannot generate %s: %w", spec.String(), err)
 	}
 	fmt.Fprintf(w, "%d bytes of instructions, %d of constants\n", code.Text, len(code.Bytes)-code.Text)
 	if path != "" {
 		if err := os.WriteFile(path, code.Bytes, 0o666); err != nil {
-			return err
+			return fmt.Errorf("cannot write the code: %w", err)
 		}
 		fmt.Fprintf(w, "view with: objdump -D -b binary -m %s --stop-address=%#x %q\n", objdumpMachines[spec.Level], code.Text, path)
 	}

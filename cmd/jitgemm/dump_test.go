@@ -54,7 +54,7 @@ func TestDumpWritesEachKernel(t *testing.T) {
 		}
 	}
 	expect(t, out, `objdump -D -b binary -m aarch64 .*code\.2`)
-	expect(t, invoke(t, exitFailure, "dump", "-isa", "neon", "-o", filepath.Join(dir, "absent", "code"), "8x8x8"), "absent")
+	expect(t, invoke(t, exitFailure, "dump", "-isa", "neon", "-o", filepath.Join(dir, "absent", "code"), "8x8x8"), "cannot write the code: .*absent")
 }
 
 // The epilogue has nine steps: four for the zero points, two scales, GELU, and two that requantise.

@@ -39,7 +39,7 @@ func declareProduct(flags *flag.FlagSet) func(words []string) ([]product, error)
 	flags.Func("ldc", "`stride` of C, in elements (default: dense)", parsed(&p.LDC, parseCount))
 	flags.Func("alpha", "`number` that scales op(A)·op(B) (default 1)", parsed(&p.Alpha, parseScalar))
 	flags.Func("beta", "`number` that scales C (default 0)", parsed(&p.Beta, parseScalar))
-	flags.Func("threads", "use at most `n` threads (default: JITGEMM_THREADS, or else GOMAXPROCS)", parsed(&p.threads, parseCount))
+	flags.Func("threads", "use at most `n` threads; 0 follows GOMAXPROCS (default: JITGEMM_THREADS, or else GOMAXPROCS)", parsed(&p.threads, parseCount))
 	flags.BoolVar(&p.shared, "shared", false, "use the shared kernels, which a shape gets when it is first seen")
 	flags.BoolVar(&p.reproducible, "reproducible", false, "use the order of summation that gives the same bits on every level")
 	var steps []step

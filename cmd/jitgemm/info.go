@@ -14,7 +14,7 @@ import (
 )
 
 const infoHelp = `Info shows the CPU, its features and caches, the ISA level that the library
-chooses and why, and the settings that it takes from the environment.`
+chooses and why, and its limits on threads and on cached code.`
 
 func declareInfo(*flag.FlagSet) action { return info }
 

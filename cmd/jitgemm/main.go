@@ -137,5 +137,5 @@ func noArguments(words []string) error {
 	return nil
 }
 
-// clean removes the differences that don't matter in a word that someone typed.
-func clean(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+// clean removes the differences that don't matter in what someone typed.
+func clean(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }

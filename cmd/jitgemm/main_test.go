@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jitgemm/jitgemm"
 )
@@ -91,7 +92,11 @@ func TestUsageErrors(t *testing.T) {
 		"dump -order diagonal 8x8x8":             "row or col",
 		"dump -lda 5 4x8x6":                      "-lda is 5.*at least 6",
 		"dump -order col -ldc 3 4x8x6":           "-ldc is 3.*at least 4",
-		"dump -alpha NaN 8x8x8":                  "finite number",
+		"dump -alpha NaN 8x8x8":                  "must be a number",
+		"dump -beta 3e38 8x8x8":                  "size up to 1e.20",
+		"dump -type c64 -alpha 1e39i 8x8x8":      "size up to 1e.20",
+		"dump -type u8-s8 8x8x8":                 "as in u8s8-u8",
+		"bench -time 5 8x8x8":                    "with a unit, such as",
 		"dump -alpha 1+2i 8x8x8":                 "f32 is real",
 		"dump -type u8s8 -beta 1 8x8x8":          "u8s8 takes no -alpha or -beta",
 		"dump -epilogue bias,soft 8x8x8":         `unknown step "soft"`,
@@ -105,7 +110,7 @@ func TestUsageErrors(t *testing.T) {
 		"dump -packed -beta 1 8x8x8":             "take no -alpha or -beta",
 		"dump -packed -trans TN 8x8x8":           "not transposed",
 		"bench -threads -1 8x8x8":                "-threads: it must not be negative",
-		"bench -time 0 8x8x8":                    "must be positive",
+		"bench -time 0 8x8x8":                    "must be a positive time",
 		"bench -ldb 8 8x8x8 8x9x8 -time 1s":      "-ldb is 8.*at least 9",
 	} {
 		expect(t, invoke(t, exitUsage, strings.Fields(line)...), want)
@@ -127,8 +132,20 @@ func TestSpellingsAgree(t *testing.T) {
 			t.Errorf("%s:\n%s\nwant\n%s", line, got, want)
 		}
 	}
-	if got := invoke(t, 0, "dump", "-isa", " portable ", "-type", " f64 ", "-trans", "N T", "-order", " col", " 64 x 32 x 16 "); got != want {
+	if got := invoke(t, 0, "dump", "-isa", " portable ", "-type", " f64 ", "-trans", "N T", "-order", " col", " 64 x 32\u00a0×\u00a016 "); got != want {
 		t.Errorf("with spaces:\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestSpacesInNumbers(t *testing.T) {
+	if got, err := parseScalar(" 1.5E1 - 2I "); got != 15-2i {
+		t.Errorf("got %v, %v; want 15-2i", got, err)
+	}
+	if got, err := parseScalar("1 2"); err == nil {
+		t.Errorf("two numbers were read as %v", got)
+	}
+	if got, err := parseTime(" 20 MS "); got != 20*time.Millisecond {
+		t.Errorf("got %v, %v; want 20ms", got, err)
 	}
 }
 

@@ -85,8 +85,9 @@ func parseTypes(text string) (types, error) {
 		if named && (!known || c != t.c) {
 			continue
 		}
-		// One name serves for two factors of the same type, and so do two.
-		if factors == name || factors == name+name || factors+factors == name {
+		// One name serves for two factors of the same type, and so do two. Not so
+		// for bytes with a C, or u8-s8 would pass for u8s8 and mean something else.
+		if factors == name || factors == name+name && !named || factors+factors == name {
 			return t, nil
 		}
 	}

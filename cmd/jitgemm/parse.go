@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/jitgemm/jitgemm"
 )
@@ -18,7 +19,9 @@ type size [3]int
 func (s size) String() string { return fmt.Sprintf("%d×%d×%d", s[0], s[1], s[2]) }
 
 var (
-	separator     = regexp.MustCompile(`\s*([xX×*,])\s*`)
+	separator     = regexp.MustCompile(`\s*([x×*,])\s*`)
+	spacedSign    = regexp.MustCompile(`\s*([-+])\s*`)
+	spacedUnit    = regexp.MustCompile(`\s*(\pL+)\s*`)
 	negativeShape = regexp.MustCompile(`^-\d+([xX×*,]-?\d+){2}$`)
 )
 
@@ -26,7 +29,7 @@ var (
 // several words, so only a space with no separator beside it ends a shape.
 func parseSizes(words []string) ([]size, error) {
 	var sizes []size
-	for text := range strings.FieldsSeq(separator.ReplaceAllString(strings.Join(words, " "), "$1")) {
+	for text := range strings.FieldsSeq(separator.ReplaceAllString(clean(strings.Join(words, " ")), "$1")) {
 		numbers := separator.Split(text, -1)
 		var s size
 		if len(numbers) != len(s) {
@@ -80,10 +83,22 @@ func parseOrder(text string) (jitgemm.Order, error) {
 	return 0, errors.New("it must be row or col")
 }
 
+// maxScalar leaves float32 room for any sum times alpha. Past an overflow, the
+// result would depend on the order of operations, and could not be checked.
+const maxScalar = 1e20
+
 func parseScalar(text string) (complex128, error) {
-	z, err := strconv.ParseComplex(strings.ReplaceAll(clean(text), " ", ""), 128)
-	if err != nil || cmplx.IsInf(z) || cmplx.IsNaN(z) {
-		return 0, errors.New("it must be a finite number, such as 0.5 or 1+2i")
+	z, err := strconv.ParseComplex(spacedSign.ReplaceAllString(clean(text), "$1"), 128)
+	if err != nil || !(cmplx.Abs(z) <= maxScalar) {
+		return 0, fmt.Errorf("it must be a number such as 0.5 or 1+2i, of a size up to %g", maxScalar)
 	}
 	return z, nil
+}
+
+func parseTime(text string) (time.Duration, error) {
+	d, err := time.ParseDuration(spacedUnit.ReplaceAllString(clean(text), "$1"))
+	if err != nil || d <= 0 {
+		return 0, errors.New("it must be a positive time with a unit, such as 200ms or 2s")
+	}
+	return d, nil
 }
