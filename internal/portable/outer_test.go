@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/jitgemm/jitgemm/internal/guard"
 	"github.com/jitgemm/jitgemm/internal/kernel"
 )
 
@@ -149,7 +150,8 @@ func TestNothingEscapes(t *testing.T) {
 // BenchmarkProduct compares packing B and multiplying with the textbook loop.
 func BenchmarkProduct(bench *testing.B) {
 	const n = 512
-	a, b, c, packed := make([]float32, n*n), make([]float32, n*n), make([]float32, n*n), make([]float32, n*n)
+	square := func() []float32 { return guard.Slice[float32](bench, n*n, guard.End) }
+	a, b, c, packed := square(), square(), square(), square()
 	for i := range a {
 		a[i], b[i] = rand.Float32(), rand.Float32()
 	}
@@ -169,10 +171,10 @@ func BenchmarkProduct(bench *testing.B) {
 		bench.Run(name, func(bench *testing.B) {
 			for bench.Loop() {
 				Run(&kernel.Spec{Form: kernel.Copy, A: rows, C: panels, Panel: Panel}, pointer(b), nil, pointer(packed),
-					&kernel.Args{M: n, N: n, LDA: 4 * n, LDC: 4 * n * Panel})
+					&kernel.Args{M: n, N: n, LDA: 4 * n, LDC: 4 * n})
 				Run(&kernel.Spec{A: rows, B: panels, C: rows, Panel: Panel, Alpha: kernel.One, Fused: fused},
 					pointer(a), pointer(packed), pointer(c),
-					&kernel.Args{M: n, N: n, K: n, LDA: 4 * n, LDB: 4 * n * Panel, LDC: 4 * n})
+					&kernel.Args{M: n, N: n, K: n, LDA: 4 * n, LDB: 4 * n, LDC: 4 * n})
 			}
 		})
 	}
