@@ -99,7 +99,7 @@ func vectorOperations(v kernel.Vec, places []kernel.Mem) (ops []operation) {
 				add(func(e kernel.Emitter) { e.MulAdd(v-1, v-2, t, y, yt, 0) })
 			}
 		}
-		for op := kernel.Add; op <= kernel.UnzipOdd; op++ {
+		for op := kernel.Add; op <= kernel.JoinHalves; op++ {
 			add(func(e kernel.Emitter) { e.Binary(op, t, v, v-1, v-2) })
 		}
 	}
