@@ -2,7 +2,11 @@
 
 package jit
 
-import "github.com/jitgemm/jitgemm/internal/kernel"
+import (
+	"cmp"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
 
 // dot sums each element of a tile in a vector of its own, whose lanes take
 // turns along K, and then adds up the lanes.
@@ -19,7 +23,9 @@ func (g *generator) dot(t *tile, b *matrix) {
 
 	g.eachProduct(b, func(a, b *matrix) {
 		d := g.newDotLoop(t, a, b)
+		next := cmp.Or(g.lookahead(kernel.LinesOfA, d.a.stream, a, t.rows), g.lookahead(kernel.LinesOfB, d.b.stream, b, t.cols))
 		g.loopK(func(n int) {
+			g.prefetchSteps(next, n)
 			for step := range n {
 				way := 0 // leftover steps too, so that a baked K sums as a dynamic one does
 				if n == int(g.spec.Unroll) {

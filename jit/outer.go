@@ -35,7 +35,7 @@ func (g *generator) outer(t *tile, b *matrix) {
 
 	g.eachProduct(b, func(a, b *matrix) {
 		o := g.newOuterLoop(t, a, b, contiguous)
-		o.startPrefetch()
+		o.startPrefetch(a)
 		g.loopK(o.steps, o.streams...)
 	})
 	g.subtractGhost(t)
@@ -72,6 +72,7 @@ type outerLoop struct {
 	rotation       kernel.Vec // the signs that turn a swapped b into i·b
 
 	aheadA, aheadB kernel.Reg // distances to prefetch at
+	below          *stream    // see lookahead
 }
 
 // maxByLane is the most multipliers that one register supplies.
@@ -134,6 +135,7 @@ func (o *outerLoop) perVector() int { return min(maxByLane, int(o.spec.Width)/o.
 // steps emits n steps of K.
 func (o *outerLoop) steps(n int) {
 	factors := make([]kernel.Factor, len(o.t.sums))
+	o.prefetchSteps(o.below, n)
 	for step := range n {
 		o.prefetch()
 		for part := range o.parts {

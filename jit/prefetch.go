@@ -6,8 +6,9 @@ import "github.com/jitgemm/jitgemm/internal/kernel"
 
 // How far ahead to prefetch where the distance is not an argument (measured on an AMD Zen 3).
 const (
-	copyAhead  = 8 // lines of a copy's source
-	itemsAhead = 2 // products of a batch
+	copyAhead  = 8    // lines of a copy's source
+	itemsAhead = 2    // products of a batch
+	linesAhead = 1024 // bytes beyond the lines of the next tile
 )
 
 // prefetchBytes asks for the lines that the n bytes at an address end on. The
@@ -30,8 +31,29 @@ func (g *generator) prefetchC(t *tile) {
 	}
 }
 
+// lookahead returns a stream that runs straight through the lines of a dense
+// operand, a tile ahead of s, or nil unless the kernel is to prefetch them.
+// Side by side, short lines are over before the hardware has learnt them.
+func (g *generator) lookahead(wanted kernel.Prefetch, s *stream, m *matrix, lines int) *stream {
+	if g.spec.Prefetch&wanted == 0 {
+		return nil
+	}
+	start := g.inRegister(m.ld.times(lines))
+	g.add(start, s.pointers[0].Base)
+	return &stream{pointers: []kernel.Mem{{Base: start, Disp: s.pointers[0].Disp + linesAhead}}, per: 1, along: s.along.times(lines)}
+}
+
+// prefetchSteps asks for what n steps take of a lookahead, if there is one, and moves it on.
+func (g *generator) prefetchSteps(s *stream, n int) {
+	if s != nil {
+		g.prefetchBytes(s.at(0), n*s.along.n)
+		g.Address(s.pointers[0].Base, kernel.Mem{Base: s.pointers[0].Base, Disp: n * s.along.n})
+	}
+}
+
 // startPrefetch loads the distances at which to prefetch A and B.
-func (o *outerLoop) startPrefetch() {
+func (o *outerLoop) startPrefetch(a *matrix) {
+	o.below = o.lookahead(kernel.LinesOfA, o.a, a, o.t.rows)
 	if o.spec.Prefetch&kernel.NextA != 0 {
 		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
 	}

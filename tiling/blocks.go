@@ -44,7 +44,12 @@ func (m *model) bound(b *kernel.Blocking) {
 	tiles := max(1, int(m.callCycles()/2/max(tile, 1)))
 	if b.Kernel.RowsFirst {
 		b.NC = even(min(b.NB, m.N), min(b.NC, tiles*b.Cols), b.Cols)
-		b.MC = multiple(tiles*b.Cols/b.NC*b.Rows, b.Rows)
+		b.MC = tiles * b.Cols / b.NC * b.Rows
+		if m.N > b.Cols && m.N%b.Cols != 0 && m.N <= narrowVectors*m.lanes {
+			// The right edge is a call of its own, which should find its rows in L1
+			b.MC = min(b.MC, m.machine.L1/(depth*b.Kernel.A.Type.Size()+min(b.NC, m.N)*m.C.Size()))
+		}
+		b.MC = multiple(b.MC, b.Rows)
 	} else {
 		b.MC = even(min(b.MB, m.M), min(b.MC+b.Rows-1, tiles*b.Rows), b.Rows)
 		b.NC = multiple(min(b.NC+b.Cols-1, tiles*b.Rows/b.MC*b.Cols), b.Cols)

@@ -32,6 +32,9 @@ func (m *model) sumsCost(sums, rows, units, steps int) int {
 	if m.inPlace { // all is in cache, where vectors cost more than broadcasts
 		return cost + loads*steps/loadShare + tileOverhead + units/2
 	}
+	if m.fromL2 { // B costs more than C does
+		return cost + ceilDiv(loads*steps, loadShare) + tileOverhead
+	}
 	return cost + loads*steps/loadShare + tileOverhead + rows/2 // C may not be, and likes long rows
 }
 
@@ -80,6 +83,9 @@ func (m *model) bytes() float64 {
 	rows, cols, depth := float64(m.M), float64(m.N), float64(m.K)
 	return rows*depth*float64(m.A.Type.Size()) + depth*cols*float64(m.B.Type.Size()) + rows*cols*float64(m.C.Size())
 }
+
+// cached reports whether the operands are about small enough to stay in L2.
+func (m *model) cached() bool { return m.bytes() <= float64(m.machine.L2)*cachedShare }
 
 // epilogueCycles estimates what the epilogue costs over the whole of C. With a
 // short K it is most of the work, so it must count towards the length of a call.

@@ -14,12 +14,12 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	stageable := kernel.StageBytes / max(1, m.K*m.width)
 	transposed := outer && m.B.Layout == kernel.ByColumn
 	switch {
-	case m.Shared:
-		return "the shape has not yet repaid its own kernel"
 	case m.portable():
 		return "the level generates no code"
 	case m.B.Layout == kernel.Panels:
 		return "B is packed for any M"
+	case m.Shared:
+		return "the shape has not yet repaid its own kernel"
 	case m.Epilogue.HasZeroPoints():
 		return "the zero points need sums of the operands"
 	case m.K > m.chunk():
@@ -36,6 +36,13 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 		return "a transposed strip of B does not fit on the stack"
 	case transposed && m.Batch == kernel.Reduce:
 		return "each B of the sum must be transposed"
+	case !outer || transposed || m.Batch == kernel.Reduce: // no other strategy does these better
+	case stageable < 2 && m.M > 4 && m.N > m.lanes && m.K*m.N*m.B.Type.Size() > m.machine.L1 && !m.stripStays(2):
+		return "no strip of B that is two vectors wide stays in L1"
+	case m.K <= bakedDepth && m.M >= setWays && aliases(m.LDC, 2*setWays) && m.M*m.N*m.C.Size() > m.machine.L1:
+		return "the rows of C crowd L1 if it is written strip by strip"
+	case m.turns():
+		return "Cᵀ fills the vectors better"
 	}
 
 	m.start(kernel.Direct, b)

@@ -58,6 +58,7 @@ func (m *model) dot(b *kernel.Blocking) (declined string) {
 		b.Kernel.B.Layout = kernel.ByColumn
 	}
 	m.chooseTile(b, 1)
+	m.prefetchLines(b)
 	b.Kernel.RowsFirst = m.M > m.N
 	b.MC, b.NC = m.M, m.N
 	if b.PackB {
@@ -67,77 +68,6 @@ func (m *model) dot(b *kernel.Blocking) (declined string) {
 	return ""
 }
 
-// streamed reads B where it lies: either it is small enough to stay in cache,
-// or C has too few rows to repay packing it.
-func (m *model) streamed(b *kernel.Blocking) (declined string) {
-	depth := min(m.K, m.chunk())
-	small := float64(depth)*float64(m.N*m.B.Type.Size()) <= float64(m.machine.L1) && (!aliases(m.LDB, depth/2) || m.M <= fewRows)
-	shortRows := m.N*m.B.Type.Size() <= shortRowBytes && m.M <= 2*streamedRows // a step of K has few tiles to share a panel
-	switch {
-	case m.B.Layout != kernel.ByRow && (!m.portable() || m.B.Layout == kernel.Panels):
-		return "the rows of B are not contiguous"
-	case m.group > 1 || m.portable() && m.B.Type != m.arith.B:
-		return "B must be packed to be multiplied"
-	case !small && m.M > fewRows && (m.M > streamedRows && !shortRows || aliases(m.LDB, shortDepth)):
-		return "enough rows share B to repay packing it"
-	}
-
-	m.start(kernel.Streamed, b)
-	if !small {
-		b.KC = min(b.KC, m.streamedDepth())
-	}
-	m.packAIf(m.convertsA() || m.crowdsA(min(b.KC, m.K)), b)
-	if b.PackA {
-		b.KC = max(b.KC, shortDepth) // a whole tile of the copy
-	}
-	m.fromL2 = !small
-	if m.byVector(b) {
-		b.Rows, b.Cols, b.Kernel.Unroll = m.M, vectorUnits*m.lanes, vectorDepth
-	} else {
-		m.chooseTile(b, 1)
-	}
-	b.Kernel.RowsFirst = small
-	m.prefetchStreams(b, small)
-	b.MC, b.NC = m.M, m.N
-	m.bound(b)
-	return ""
-}
-
-// streamedDepth returns how many rows of a large B to read side by side: a power of two.
-func (m *model) streamedDepth() int {
-	if m.M <= 2 && m.N*m.B.Type.Size() > aliasBytes/2 {
-		return vectorDepth
-	}
-	return min(shortDepth, linesInL1(m.LDB))
-}
-
-// byVector reports whether a row or two of C take B in the shortest steps of K.
-func (m *model) byVector(b *kernel.Blocking) bool {
-	return b.KC == vectorDepth && b.KC < m.K && m.M <= 2 && !m.portable()
-}
-
-// prefetchStreams has the kernels ask for what they will stream in from beyond L2.
-func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
-	if m.bytes() <= float64(m.machine.L2) || b.Rows > maxPrefetchRows {
-		return
-	}
-	k := &b.Kernel
-	if k.A.Layout == kernel.ByColumn && b.KC < m.K {
-		k.Prefetch |= kernel.NextA
-	}
-	switch rowBytes := m.N * m.B.Type.Size(); {
-	case smallB && b.KC >= m.K:
-		if !m.Turned && b.Cols < m.N {
-			k.Prefetch |= kernel.TileOfC
-		}
-	case m.B.Layout != kernel.ByRow || m.M <= 2: // the hardware keeps up with so little arithmetic
-	case rowBytes <= shortRowBytes: // the rows are over before they can be followed
-		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, b.KC*m.LDB
-	default:
-		k.Prefetch, b.AheadB = k.Prefetch|kernel.NextB, max(streamAhead, b.Cols*m.B.Type.Size())
-	}
-}
-
 // blocked packs a block of B into panels that stay in L2, and passes the rows
 // of A over it. A tile's rows of A stay in L1, so A is packed only if it must be.
 func (m *model) blocked(b *kernel.Blocking) {
@@ -145,6 +75,7 @@ func (m *model) blocked(b *kernel.Blocking) {
 	m.fromL2 = true
 	crowded := aliases(m.strideOfA(), min(m.M, setWays)) && m.N > wideVectors*m.lanes
 	m.packAIf(m.convertsA() || m.A.Layout == kernel.ByColumn || crowded, b)
+	m.prefetchLines(b)
 	k := &b.Kernel
 	if b.PackB = m.B.Layout != kernel.Panels; b.PackB {
 		m.chooseTile(b, 1)
@@ -157,7 +88,7 @@ func (m *model) blocked(b *kernel.Blocking) {
 	}
 	k.RowsFirst = true
 	if !m.Turned {
-		k.Prefetch = kernel.TileOfC
+		k.Prefetch |= kernel.TileOfC
 	}
 	b.MC, b.NC, b.BatchCols = m.M, m.packedCols(b), m.batchCols(b)
 	m.bound(b)

@@ -25,6 +25,9 @@ func (m *model) height(units int, b *kernel.Blocking) int {
 	if a == kernel.ByRow && !b.PackA {
 		tallest = min(tallest, linesInL1(m.strideOfA()))
 	}
+	if b.Kernel.Prefetch&kernel.LinesOfA != 0 {
+		tallest = min(tallest, maxPrefetchRows)
+	}
 	free, ghost, parts := m.machine.Vectors, 0, m.arith.Acc.Parts()
 	if m.arith.Scratch {
 		free--

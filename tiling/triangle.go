@@ -8,14 +8,8 @@ import (
 // Work on a triangle changes shape from one row to the next, so it is not worth
 // a search. Each level has one tile for it, which also keeps its kernels few.
 
-const (
-	// triangleRows is the height of the best Outer tile for 16 registers, and of
-	// a good one for 32.
-	triangleRows = 6
-	// panelShare is the share of L1 for the columns that a triangular matrix is
-	// applied to at once (measured).
-	panelShare = 0.75
-)
+// triangleRows is the height of the best Outer tile for 16 registers, and of a good one for 32.
+const triangleRows = 6
 
 // startTriangle fills in what the three functions below set alike, for about so
 // many multiply-adds.
@@ -37,7 +31,7 @@ func (m *model) startTriangle(multiplies float64, b *kernel.Blocking) {
 // triangular takes NC columns of B at once. PackB says to copy them into workspace and back.
 func (m *model) triangular(b *kernel.Blocking) {
 	m.startTriangle(float64(m.M*m.M)*float64(m.N)/2, b)
-	b.NC = min(multiple(int(float64(m.machine.L1)*panelShare)/(m.M*m.C.Size()), b.Cols), m.N)
+	b.NC = min(multiple(int(float64(m.machine.L1)*l1Share)/(m.M*m.C.Size()), b.Cols), m.N)
 	b.PackB = m.B.Layout == kernel.ByColumn || aliases(m.LDB, m.M)
 	b.Kernel.B = b.Kernel.C
 }

@@ -83,6 +83,10 @@ const (
 
 // Blocks.
 const (
+	// What every tile of a pass reads may take this share of L1 (measured).
+	l1Share = 0.75
+	// Operands of up to this share of L2 run as if they fitted in it (measured).
+	cachedShare = 1.25
 	// The packed block of B takes this share of L2, which leaves room for the
 	// rows of A and C that pass through (measured).
 	l2Share = 0.375
@@ -95,11 +99,22 @@ const (
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96
-	// streamAhead is how many bytes along its rows a streamed B is prefetched, if
-	// they are longer than shortRowBytes (measured).
-	streamAhead, shortRowBytes = 128, 512
 	// A streamed B is read shortDepth rows at a time by a few rows of C, and
 	// vectorDepth by one or two, whose sums cost little to carry (measured).
 	// Their tile is vectorUnits wide, so that all the rows advance together.
 	shortDepth, vectorDepth, vectorUnits = 32, 8, 4
+	// maxColumnsOfA is how deep a step may read a large transposed A (measured).
+	maxColumnsOfA = 128
+)
+
+// Prefetching. All are measured.
+const (
+	// The hardware has no time to learn a line of up to shortRowBytes, and follows
+	// one of over longLineBytes well.
+	shortRowBytes, longLineBytes = 512, 2048
+	// streamAhead is how many bytes along its rows a streamed B is prefetched.
+	streamAhead = 128
+	// The Outer form looks ahead through rows of A of at most lookaheadLineBytes, for
+	// a C of at most lookaheadVectors, once the operands would fill L2 lookaheadL2s times.
+	lookaheadLineBytes, lookaheadVectors, lookaheadL2s = 6 << 10, 16, 4
 )

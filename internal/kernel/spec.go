@@ -80,6 +80,8 @@ type Prefetch uint8
 const (
 	NextA    Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
 	NextB                         // a ByRow B at Args.AheadB
+	LinesOfA                      // the rows of a dense ByRow A that the next tiles will read
+	LinesOfB                      // the columns of a dense ByColumn B, likewise
 	TileOfC                       // before the K loop that leads to it
 	NextItem                      // the operands of the next product in a batch
 )
