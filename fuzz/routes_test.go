@@ -104,12 +104,12 @@ func (r route) prepare(t *testing.T, trial oracle.Trial) oracle.Plan {
 
 // choice is what a plan says of itself.
 type choice struct {
-	level, strategy      string
-	blockRows, blockCols int
-	segments, threads    int
+	level, strategy, search string
+	blockRows, blockCols    int
+	segments, threads       int
 }
 
-var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+(?: of Cᵀ)?)?(?:, K in (\d+) segments)?, threads (\d+)`)
+var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+(?: of Cᵀ)?)?(?:, (spread|looking ahead))?(?:, K in (\d+) segments)?, threads (\d+)`)
 
 func choiceOf(t *testing.T, plan fmt.Stringer) choice {
 	t.Helper()
@@ -124,7 +124,7 @@ func choiceOf(t *testing.T, plan fmt.Stringer) choice {
 		}
 		return n
 	}
-	return choice{words[1], words[2], number(words[3]), number(words[4]), number(words[5]), number(words[6])}
+	return choice{words[1], words[2], words[5], number(words[3]), number(words[4]), number(words[6]), number(words[7])}
 }
 
 // strategyOn returns what a level does in place of a strategy. The portable

@@ -9,11 +9,11 @@ import (
 )
 
 // dot sums each element of a tile in a vector of its own, whose lanes take
-// turns along K, and then adds up the lanes.
+// turns along K. It returns those vectors, by way, row and column, for addLanes.
 //
 // A complex column is two real ones: a·b lane for lane holds the terms of the
 // real part, and with b's parts swapped, those of the imaginary part.
-func (g *generator) dot(t *tile, b *matrix) {
+func (g *generator) dot(t *tile, b *matrix) [][][]kernel.Vec {
 	rows, cols := t.rows+g.ghostRows(), t.cols*g.parts
 	ways := make([][][]kernel.Vec, g.spec.Ways)
 	for w := range ways {
@@ -40,8 +40,7 @@ func (g *generator) dot(t *tile, b *matrix) {
 			d.multiply(ways[0], int(g.spec.Tail))
 		}
 	})
-	g.addLanes(t, ways...)
-	g.subtractGhost(t)
+	return ways
 }
 
 // addLanes turns a vector for each element, in each way, into the tile's sums.
@@ -60,6 +59,7 @@ func (g *generator) addLanes(t *tile, ways ...[][]kernel.Vec) {
 			t.sums[r] = append(t.sums[r], g.sumLanes(row[s.first:s.first+s.n]))
 		}
 	}
+	g.subtractGhost(t)
 }
 
 // signTerms gives the terms of complex sums their signs: the real part is
@@ -96,8 +96,9 @@ func (g *generator) newDotLoop(t *tile, a, b *matrix) *dotLoop {
 	arith := g.spec.Arithmetic
 	d := &dotLoop{generator: g, t: t, holdA: t.rows <= t.cols || g.parts == 2}
 	along := func(m *matrix) value { return constant(g.depth() * m.Type.Size()) }
-	d.a = dotOperand{stream: g.stream(a, t.i, index{}, t.rows, a.ld, along(a)), stored: a.Type.Real(), lane: arith.A.Real()}
-	d.b = dotOperand{stream: g.stream(b, index{}, t.j, t.cols, b.ld, along(b)), stored: b.Type.Real(), lane: arith.B.Real()}
+	acrossA, acrossB := g.lineStrides(a, b)
+	d.a = dotOperand{stream: g.stream(a, t.i, index{}, t.rows, acrossA, along(a)), stored: a.Type.Real(), lane: arith.A.Real()}
+	d.b = dotOperand{stream: g.stream(b, index{}, t.j, t.cols, acrossB, along(b)), stored: b.Type.Real(), lane: arith.B.Real()}
 	if arith.Scratch {
 		d.scratch = g.vec()
 	}

@@ -59,11 +59,19 @@ func (g *generator) tiles() {
 			}
 		}
 
-		if g.spec.RowsFirst {
+		switch {
+		case g.spec.Spreads() && g.spec.RowsFirst:
+			rows := int(strip.Rows[0].Size)
+			g.eachSpread(func(i index) { eachCol(func(j index) { g.spreadRows(&tile{i: i, j: j, rows: rows, cols: cols}) }) })
+		case g.spec.Spreads():
+			g.eachSpread(func(j index) {
+				eachRow(func(i index, rows int) { g.spreadColumns(&tile{i: i, j: j, rows: rows, cols: cols}) })
+			})
+		case g.spec.RowsFirst:
 			eachRow(func(i index, rows int) {
 				eachCol(func(j index) { g.tile(&tile{i: i, j: j, rows: rows, cols: cols}, &g.b) })
 			})
-		} else {
+		default:
 			eachCol(func(j index) {
 				b := &g.b
 				if g.spec.Staged {
@@ -111,8 +119,7 @@ func (g *generator) repeat(times value, body func()) {
 // tile computes one tile from A and b, or copies one.
 func (g *generator) tile(t *tile, b *matrix) {
 	defer g.restore(g.free)
-	g.note("tile of %d×%d", t.rows, t.cols)
-	t.lane = g.lane
+	g.begin(t)
 	switch {
 	case g.spec.Form == kernel.Copy:
 		g.copyTile(t, &g.a, &g.c)
@@ -123,7 +130,7 @@ func (g *generator) tile(t *tile, b *matrix) {
 		g.triangular(t)
 		return
 	case g.spec.Form == kernel.Dot:
-		g.dot(t, b)
+		g.addLanes(t, g.dot(t, b)...)
 	default:
 		g.outer(t, b)
 	}
@@ -132,6 +139,11 @@ func (g *generator) tile(t *tile, b *matrix) {
 		return
 	}
 	g.finish(t)
+}
+
+func (g *generator) begin(t *tile) {
+	g.note("tile of %d×%d", t.rows, t.cols)
+	t.lane = g.lane
 }
 
 // eachProduct emits body for each pair of operands whose product a tile sums.

@@ -16,7 +16,8 @@ const (
 	narrowSide, longSide = 64, 256
 
 	// A chunk of the Dot form is dotChunkBytes of a row, or longDotChunkBytes if
-	// the smaller operand has at most longDotRows, so that it stays in cache.
+	// the smaller operand has at most longDotRows, so that it stays in cache. Against
+	// a longSide, whose lines are best read whole, it may have twice as many.
 	dotChunkBytes, longDotChunkBytes, longDotRows = 4 << 10, 16 << 10, 2
 
 	// The Dot form needs one side of C to be at most maxDotSide. It pays
@@ -91,7 +92,7 @@ func (m *model) turnable() bool {
 }
 
 func (m *model) dotChunk() int {
-	if min(m.M, m.N) <= longDotRows {
+	if side := min(m.M, m.N); side <= longDotRows || side <= 2*longDotRows && max(m.M, m.N) >= longSide {
 		return longDotChunkBytes / m.arith.A.Size()
 	}
 	return dotChunkBytes / m.arith.A.Size()

@@ -2,29 +2,30 @@ package tiling
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
-// prefetchLines has each tile ask for the lines that the next will read of a large,
-// dense operand that lies along K, where too few tiles share them to hide the wait.
-// That is a search of many short vectors, which it makes up to twice as fast.
-//
-// Memory serves several long lines side by side faster than one after another, so
-// the less arithmetic there is, the shorter they must be. One vector has too little.
+// prefetchLines serves a search: a few vectors against a large, dense operand that
+// lies along K. Side by side, its short lines are over before the hardware has
+// learnt them, and too few tiles share each to hide the wait.
 func (m *model) prefetchLines(b *kernel.Blocking) {
-	side, longest := min(m.M, m.N), longLineBytes
-	if m.portable() || m.cached() || m.K > b.KC || m.B.Layout == kernel.Panels || side == 1 || side > 2*m.K {
+	side := min(m.M, m.N)
+	if m.portable() || m.cached() || m.K > b.KC || m.B.Layout == kernel.Panels || side > 2*m.K {
 		return
 	}
-	if m.form == kernel.Outer {
-		if m.N > lookaheadVectors*m.lanes || m.bytes() < lookaheadL2s*float64(m.machine.L2) {
-			return
-		}
-		longest = lookaheadLineBytes
+	large, stride, lines := m.A, m.LDA, kernel.LinesOfA
+	usable := m.A.Layout == kernel.ByRow && !b.PackA
+	if m.M <= m.N {
+		large, stride, lines = m.B, m.LDB, kernel.LinesOfB
+		usable = m.form == kernel.Dot && !b.PackB
 	}
-	dense := func(x kernel.Matrix, stride int) bool { return stride == m.K*x.Type.Size() && stride <= longest }
 	switch {
-	case m.M > m.N && m.A.Layout == kernel.ByRow && !b.PackA && dense(m.A, m.LDA):
-		b.Kernel.Prefetch |= kernel.LinesOfA
-	case m.M <= m.N && m.form == kernel.Dot && !b.PackB && dense(m.B, m.LDB):
-		b.Kernel.Prefetch |= kernel.LinesOfB
+	case !usable || stride != m.K*large.Type.Size() || stride > searchLineBytes:
+	case m.form == kernel.Outer:
+		if m.N <= lookaheadVectors*m.lanes && m.bytes() > lookaheadL2s*float64(m.machine.L2) {
+			b.Kernel.Prefetch |= lines
+		}
+	case side <= spreadSide && m.ways() == 1 && m.bytes() > spreadShare*float64(m.machine.L3):
+		b.Kernel.Prefetch |= kernel.Spread
+	case side > 1 && stride <= longLineBytes:
+		b.Kernel.Prefetch |= lines
 	}
 }
 

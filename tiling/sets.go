@@ -48,9 +48,9 @@ func (m *model) strideOfA() int {
 }
 
 // dotLines returns how many lines of A and B a tile of the Dot form may read side
-// by side: as many as the general registers reach, or fewer if they share a set.
-func (m *model) dotLines() int {
-	if min(m.M, m.N) == 1 && aliases(max(m.LDA, m.LDB), setWays) {
+// by side: as many as the general registers reach, or fewer if they may share a set.
+func (m *model) dotLines(b *kernel.Blocking) int {
+	if min(m.M, m.N) == 1 && (b.Kernel.Spreads() || aliases(max(m.LDA, m.LDB), setWays)) {
 		return setWays - 2
 	}
 	return maxRows - 3

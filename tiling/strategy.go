@@ -57,8 +57,8 @@ func (m *model) dot(b *kernel.Blocking) (declined string) {
 	if b.PackB = m.B.Layout != kernel.ByColumn; b.PackB {
 		b.Kernel.B.Layout = kernel.ByColumn
 	}
-	m.chooseTile(b, 1)
 	m.prefetchLines(b)
+	m.chooseTile(b, 1)
 	b.Kernel.RowsFirst = m.M > m.N
 	b.MC, b.NC = m.M, m.N
 	if b.PackB {

@@ -55,7 +55,7 @@ func (m *model) height(units int, b *kernel.Blocking) int {
 		if m.Turned && rows*units+m.turnVectors(rows) > m.machine.Vectors {
 			continue
 		}
-		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= m.dotLines()) {
+		if (rows+ghost)*perRow+operands <= free && (m.form != kernel.Dot || rows+units <= m.dotLines(b)) {
 			return rows
 		}
 	}

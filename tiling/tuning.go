@@ -114,7 +114,13 @@ const (
 	shortRowBytes, longLineBytes = 512, 2048
 	// streamAhead is how many bytes along its rows a streamed B is prefetched.
 	streamAhead = 128
-	// The Outer form looks ahead through rows of A of at most lookaheadLineBytes, for
-	// a C of at most lookaheadVectors, once the operands would fill L2 lookaheadL2s times.
-	lookaheadLineBytes, lookaheadVectors, lookaheadL2s = 6 << 10, 16, 4
+	// Nothing helps the lines of a search once they are longer than searchLineBytes.
+	searchLineBytes = 6 << 10
+	// The Outer form looks ahead for a C of at most lookaheadVectors, once the
+	// operands would fill L2 lookaheadL2s times.
+	lookaheadVectors, lookaheadL2s = 16, 4
+	// Main memory gives several streams 19 GB/s, and one that is prefetched 11. Spread
+	// tiles take longer to finish, so they are for a C with a side of at most
+	// spreadSide, and for operands that would fill spreadShare of L3.
+	spreadSide, spreadShare = 4, 0.25
 )

@@ -172,6 +172,9 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 			args.Panels, b = b, p.unpacked.At(s.B, 0, j-p.firstColumn, 0)
 		}
 		args.LDB = b.Stride
+		if k.spec.Spreads() {
+			args.SpreadFor(&k.spec)
+		}
 		if k.spec.Carry {
 			args.Carry = s.sumsAt(p.carry, i, j)
 		}

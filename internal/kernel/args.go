@@ -13,6 +13,9 @@ type Args struct {
 	// prefetch.
 	AheadA, AheadB int
 
+	// Spread is M or N over the lines in a tile, and SpreadBytes is that many strides.
+	Spread, SpreadBytes int
+
 	// Carry and Sums are row-major matrices of the accumulator's type.
 	Carry, Sums Operand
 	// Panels is where a kernel that Fills puts B.
@@ -22,6 +25,16 @@ type Args struct {
 
 	Count               int // products in a batch, at least 1
 	StepA, StepB, StepC int
+}
+
+// SpreadFor fills in the spread from the sizes and strides, for a kernel that Spreads.
+func (a *Args) SpreadFor(s *Spec) {
+	lines, tile, stride := a.N, s.Tiles[0].Cols.Size, a.LDB
+	if s.RowsFirst {
+		lines, tile, stride = a.M, s.Tiles[0].Rows[0].Size, a.LDA
+	}
+	a.Spread = lines / int(tile)
+	a.SpreadBytes = a.Spread * stride
 }
 
 // Scalars is how Args begins, and all that the kernel of a plain Direct product reads.

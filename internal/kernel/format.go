@@ -65,6 +65,7 @@ func (s *Spec) String() string {
 	add(s.Alpha != One, "alpha="+s.Alpha.String())
 	add(s.Beta != Zero, "beta="+s.Beta.String())
 	add(s.Fills(), "packing")
+	add(s.Spreads(), "spread")
 	add(s.Carry, "carried")
 	add(s.Sums, "joined")
 	add(s.Epilogue.Len() > 0, "epilogue")

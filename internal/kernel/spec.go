@@ -80,10 +80,14 @@ type Prefetch uint8
 const (
 	NextA    Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
 	NextB                         // a ByRow B at Args.AheadB
-	LinesOfA                      // the rows of a dense ByRow A that the next tiles will read
+	LinesOfA                      // the rows of a dense ByRow A that the next tile will read
 	LinesOfB                      // the columns of a dense ByColumn B, likewise
 	TileOfC                       // before the K loop that leads to it
 	NextItem                      // the operands of the next product in a batch
+	// Spread leaves it to the hardware. A Dot tile takes rows of A (if RowsFirst) or
+	// columns of B that are Args.Spread apart, and the next tile takes the line after
+	// each. Short lines that lie end to end then make a few long streams.
+	Spread
 )
 
 // Batch is a loop over several products inside one kernel.
@@ -155,6 +159,9 @@ type Spec struct {
 // Fills reports whether the kernel packs B as it multiplies: it reads B ByRow,
 // and stores each vector to the panels at Args.Panels, where Group must be 1.
 func (s *Spec) Fills() bool { return s.Form == Outer && s.Panel > 0 && s.B.Layout == ByRow }
+
+// Spreads reports whether the kernel's tiles are Spread.
+func (s *Spec) Spreads() bool { return s.Prefetch&Spread != 0 }
 
 // Pairs reports whether two rows of a tile share each vector of its last
 // columns. That takes a Direct kernel of plain real numbers, vectors of two
