@@ -79,7 +79,7 @@ func (m *model) chainCost(rows, cols int, a, b kernel.Layout) float64 {
 	if b == kernel.ByColumn {
 		cost += m.transposing(cols)
 	}
-	if a == kernel.ByColumn && vectors > narrowVectors {
+	if a == kernel.ByColumn && (vectors > narrowVectors || b == kernel.ByColumn) { // a packed B brings a packed A
 		cost += m.transposing(rows)
 	}
 	return cost

@@ -35,8 +35,12 @@ func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 		return
 	}
 	k := &b.Kernel
-	if k.A.Layout == kernel.ByColumn && b.KC < m.K {
-		k.Prefetch |= kernel.NextA
+	switch {
+	case k.A.Layout != kernel.ByColumn || b.KC >= m.K && m.N > narrowVectors*m.lanes:
+	case m.M*m.A.Type.Size() > shortRowBytes:
+		k.Prefetch, b.AheadA = k.Prefetch|kernel.NextA, streamAhead
+	case b.KC < m.K:
+		k.Prefetch, b.AheadA = k.Prefetch|kernel.NextA, b.KC*m.LDA
 	}
 	switch rowBytes := m.N * m.B.Type.Size(); {
 	case smallB && b.KC >= m.K:

@@ -8,20 +8,19 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	depth := min(m.K, m.chunk())
 	bytesOfB := float64(depth) * float64(m.N*m.B.Type.Size())
 	small := bytesOfB <= float64(m.machine.L1) && (!aliases(m.LDB, depth/2) || m.M <= fewRows)
-	shortRows := m.N*m.B.Type.Size() <= shortRowBytes && m.M <= 2*streamedRows // a step of K has few tiles to share a panel
 	switch {
 	case m.B.Layout != kernel.ByRow && (!m.portable() || m.B.Layout == kernel.Panels):
 		return "the rows of B are not contiguous"
 	case m.group > 1 || m.portable() && m.B.Type != m.arith.B:
 		return "B must be packed to be multiplied"
-	case !small && m.M > fewRows && (m.M > streamedRows && !shortRows || aliases(m.LDB, shortDepth)):
+	case !small && m.M > m.unpackedRows():
 		return "enough rows share B to repay packing it"
 	case m.M > 4*streamedRows && m.A.Layout == kernel.ByRow && m.N > narrowVectors*m.lanes && !m.portable() && m.LDB%(m.lanes*m.B.Type.Size()) != 0:
 		return "enough rows share B to repay aligning it"
 	}
 
 	m.start(kernel.Streamed, b)
-	if !small && (!m.cached() || m.stepBytes(1) > longLineBytes) || m.streamsA(depth) {
+	if !small && (!m.cached() || m.M > streamedRows || m.stepBytes(1) > longLineBytes) || m.streamsA(depth) {
 		b.KC = min(b.KC, m.streamedDepth())
 	}
 	m.packAIf(m.convertsA() || m.crowdsA(min(b.KC, m.K)), b)
@@ -45,6 +44,19 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	b.MC, b.NC = m.M, m.N
 	m.bound(b)
 	return ""
+}
+
+// unpackedRows returns the most rows of C for which packing a B that is not small costs more than it saves.
+func (m *model) unpackedRows() int {
+	switch {
+	case aliases(m.LDB, shortDepth):
+		return fewRows
+	case m.N*m.B.Type.Size() <= shortRowBytes: // a step of K has few tiles to share a panel
+		return 2 * streamedRows
+	case !m.cached():
+		return farRows
+	}
+	return streamedRows
 }
 
 // streamsA reports whether a transposed A, read in place, has too many columns in

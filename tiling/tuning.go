@@ -93,9 +93,9 @@ const (
 	// Packed A, and sums that wait for their last chunk, each take at most this
 	// share of L3, and at most this many bytes.
 	l3Share, maxWorkspace = 0.125, 2 << 20
-	// streamedRows is the most rows of C for which packing B costs more than it
-	// saves, or fewRows if the rows of B crowd the sets of L1 (measured).
-	streamedRows, fewRows = 24, 10
+	// Packing B costs more than it saves for up to streamedRows of C: or fewRows if its
+	// rows crowd the sets of L1, or farRows if it comes from beyond L2 (measured).
+	streamedRows, fewRows, farRows = 24, 10, 40
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96

@@ -160,7 +160,7 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 	args := kernel.Args{
 		Alpha: o.alpha, Beta: o.beta, Operands: &steps,
 		K: s.padded(p.depth), LDA: p.a.Stride, LDC: p.out.Stride,
-		AheadA: p.a.Stride * s.KC, AheadB: s.AheadB,
+		AheadA: s.AheadA, AheadB: s.AheadB,
 		Count: p.repeat, StepA: s.A.Offset(0, s.KC, s.LDA, 0), StepB: s.KC * s.LDB,
 	}
 	call := func(k *Kernel, i, j int) {

@@ -52,8 +52,8 @@ type Blocking struct {
 	// too short to be worth a loop or a call. One call may take so many steps.
 	Repeat int
 	// FillB says that the first row of tiles packs B, as it multiplies by it.
-	FillB  bool
-	AheadB int // see Args
+	FillB          bool
+	AheadA, AheadB int // see Args
 	// BatchCols is how many columns to pack at a time of a B that a whole batch
 	// shares, or 0 if each product should see to B itself.
 	BatchCols int
