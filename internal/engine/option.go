@@ -99,7 +99,9 @@ func resolve[O AnyOption](s *Settings, state *state, options []O) error {
 		}
 	}
 	if s.Machine == nil && state.err == nil {
-		s.Machine = machineUpTo(level)
+		if s.Machine = machines[level].Load(); s.Machine == nil { // machineUpTo, without the call
+			s.Machine = detectMachine(level)
+		}
 	}
 	return state.err
 }
