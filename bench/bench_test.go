@@ -29,7 +29,7 @@ func TestParseShapes(t *testing.T) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, cause)
 		}
 	}
-	for _, list := range []string{"small", "skinny", "large", "threads"} {
+	for _, list := range []string{"small", "skinny", "search", "large", "threads"} {
 		if _, err := loadShapes(list); err != nil {
 			t.Errorf("%s: %v", list, err)
 		}

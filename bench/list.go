@@ -21,30 +21,17 @@ const (
 // A lineup returns the contestants for one shape, ours first.
 type lineup func(f *field, o operands, s shape) ([]contestant, error)
 
-func runSmall(flags *flag.FlagSet, args []string) error {
-	return runList(flags, args, "small", (*field).prepared)
-}
-
-func runLookup(flags *flag.FlagSet, args []string) error {
-	return runList(flags, args, "small", (*field).oneCall)
-}
-
-func runSkinny(flags *flag.FlagSet, args []string) error {
-	return runList(flags, args, "skinny", (*field).prepared)
-}
-
-func runLarge(flags *flag.FlagSet, args []string) error {
-	return runList(flags, args, "large", (*field).prepared)
-}
-
-func runList(flags *flag.FlagSet, args []string, list string, contestants lineup) error {
-	l := newListRace(flags, contestants)
-	shapes, err := parseShapeArgs(flags, args, list)
-	if err != nil {
+// onList returns the command that races on a list of shapes/.
+func onList(list string, contestants lineup) func(*flag.FlagSet, []string) error {
+	return func(flags *flag.FlagSet, args []string) error {
+		l := newListRace(flags, contestants)
+		shapes, err := parseShapeArgs(flags, args, list)
+		if err != nil {
+			return err
+		}
+		_, err = l.run(shapes)
 		return err
 	}
-	_, err = l.run(shapes)
-	return err
 }
 
 // A listRace races every library on each shape of a list.

@@ -18,10 +18,11 @@ type command struct {
 }
 
 var commands = []command{
-	{"small", "Plan.Run against each peer's fastest call, on small shapes", runSmall},
-	{"lookup", "Gemm against each peer's one-call entry, on small shapes", runLookup},
-	{"skinny", "Plan.Run on shapes with a short side", runSkinny},
-	{"large", "Plan.Run on large shapes", runLarge},
+	{"small", "Plan.Run against each peer's fastest call, on small shapes", onList("small", (*field).prepared)},
+	{"lookup", "Gemm against each peer's one-call entry, on small shapes", onList("small", (*field).oneCall)},
+	{"skinny", "Plan.Run on shapes with a short side", onList("skinny", (*field).prepared)},
+	{"search", "Plan.Run on a few queries against many embeddings", onList("search", (*field).prepared)},
+	{"large", "Plan.Run on large shapes", onList("large", (*field).prepared)},
 	{"inference", "MulPacked against oneDNN's matmul with prepacked weights", runInference},
 	{"batch", "RunStrided and RunReduce against LIBXSMM and oneDNN, and on several threads", runBatch},
 	{"cold", "thousands of shapes, once each, in fresh processes", runCold},
