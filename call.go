@@ -61,6 +61,9 @@ func callChecked(shape *Shape, k kind, a, b, c slice, scalars *kernel.Scalars, o
 	if err := p.describe(shape, t, plain, alpha, beta, options); err != nil {
 		return err
 	}
+	if err := p.check(a, b, c); err != nil {
+		return err
+	}
 	s, err := p.run(a, b, c, &kernel.Args{Alpha: scalars.Alpha, Beta: scalars.Beta})
 	if s != nil && signature != nil {
 		engine.Keep(signature, &p.request, p.ready(s))

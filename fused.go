@@ -23,7 +23,7 @@ func (f *fusion) mul(shape *Shape, t types, a, b, c slice, options []Option) err
 	if err := f.describe(&p, shape, t, options); err != nil {
 		return err
 	}
-	if err := f.checkMemory(single(c, &p.c)); err != nil {
+	if err := p.checkFused(a, b, c, f); err != nil {
 		return err
 	}
 	_, err := p.run(a, b, c, &kernel.Args{Operands: &f.operands})

@@ -66,7 +66,7 @@ func TestBadEpiloguesAreRefused(t *testing.T) {
 	} {
 		refusedEpilogue[uint8](t, want, c, e)
 	}
-	refusedEpilogue[uint8](t, "len(c) is 5", c[:5], jitgemm.Epilogue[float32]{})
+	refusedEpilogue[uint8](t, "len(c) is 5", c[:5], jitgemm.Epilogue[float32]{Bias: memory[5:8]}) // where c should have gone on
 	refusedEpilogue[float32](t, "zero points need both to be int8 or uint8", c, jitgemm.Epilogue[float32]{ZeroB: []int32{1}})
 
 	sums, bytes := make([]int32, 6), make([]uint8, 6)

@@ -124,12 +124,9 @@ func (p *product) ready(s *engine.Schedule) engine.Ready {
 	return engine.Ready{Entry: s.Entry, Bounds: bounds, Swapped: p.swapped, Schedule: s}
 }
 
-// run checks the slices, and computes the product on whatever code it has so far.
+// run computes the product of checked slices, on whatever code it has so far.
 // It returns the exact schedule, if it has one.
 func (p *product) run(a, b, c slice, args *kernel.Args) (*engine.Schedule, error) {
-	if err := p.check(a, b, c); err != nil {
-		return nil, err
-	}
 	if p.swapped {
 		a, b = b, a
 	}
