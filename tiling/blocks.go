@@ -28,14 +28,14 @@ func (m *model) bound(b *kernel.Blocking) {
 	depth, accSize := max(1, min(b.KC, m.K)), m.arith.Acc.Size()
 	workspace := m.workspace()
 	if b.KC < min(b.Chunk, m.K) {
-		workspace = m.machine.L2 / 4 // carried sums are visited all the time
+		workspace = int(float64(m.machine.L2) * carryShare)
 	}
 	// A line of workspace, however short, takes a cache line.
 	if b.PackA {
 		b.MB = even(m.M, workspace/max(depth*m.arith.A.Size(), kernel.CacheLine), b.Rows)
 	}
 	if b.Indirect || m.Epilogue.HasZeroPoints() || b.KC < min(b.Chunk, m.K) {
-		b.MB = even(m.M, min(b.MB, workspace/max(accSize*min(b.NC, m.N, 16*b.Cols), kernel.CacheLine)), b.Rows)
+		b.MB = even(m.M, min(b.MB, workspace/max(accSize*min(b.NC, m.N, sumsTiles*b.Cols), kernel.CacheLine)), b.Rows)
 		b.NB = even(m.N, workspace/(accSize*b.MB), b.Cols)
 	}
 
@@ -46,7 +46,7 @@ func (m *model) bound(b *kernel.Blocking) {
 		b.NC = even(min(b.NB, m.N), min(b.NC, tiles*b.Cols), b.Cols)
 		b.MC = tiles * b.Cols / b.NC * b.Rows
 		if m.N > b.Cols && m.N%b.Cols != 0 && m.N <= narrowVectors*m.lanes {
-			// The right edge is a call of its own, which should find its rows in L1
+			// The right edge is a call of its own, which should find its rows in L1.
 			b.MC = min(b.MC, m.machine.L1/(depth*b.Kernel.A.Type.Size()+min(b.NC, m.N)*m.C.Size()))
 		}
 		b.MC = multiple(b.MC, b.Rows)

@@ -10,7 +10,7 @@ func (m *model) tileCost(rows, units, steps int) int {
 func (m *model) sumsCost(sums, rows, units, steps int) int {
 	loads, chains := rows+units, m.chains()
 	if m.form == kernel.Dot && min(rows, units) > 1 {
-		loads += loads * 5 / 8 // whole vectors, many of them from L2
+		loads += loads * dotLoadEighths / 8
 	}
 	// The end of a tile with too few sums overlaps the start of the next.
 	cost := max(max(sums, loads)*steps, chains*(steps-overlapSteps))
@@ -20,13 +20,13 @@ func (m *model) sumsCost(sums, rows, units, steps int) int {
 			perLine = max(perLine, oneSetLineCost*setWays/fit)
 		}
 		cost = max(cost, perLine*m.stripLines(units)*steps)
-		loads += 3 * units
+		loads += l2Loads * units
 	}
 	if units == 1 {
 		loads *= 2 // with a load for every multiply, nothing hides them
 	}
 	if m.fromL2 {
-		loads += 3 * units
+		loads += l2Loads * units
 	}
 	cost += max(chains*3/2-sums, 0)*steps/slackShare + min(bubblePerSum*max(sums-chains, 0), maxBubble)
 	if m.inPlace { // all is in cache, where vectors cost more than broadcasts

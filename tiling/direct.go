@@ -26,7 +26,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 		return "K is longer than one chunk"
 	case m.cycles() > m.callCycles() || max(m.M, m.N) > math.MaxInt16:
 		return "one call would run too long"
-	case m.bytes() > float64(m.machine.L2)/2:
+	case m.bytes() > directShare*float64(m.machine.L2):
 		return "the operands do not stay in L2"
 	case !m.bakeable():
 		return "the strides are too long to bake in"

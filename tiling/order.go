@@ -28,6 +28,8 @@ const (
 	// the workspace packCost more if the operand is too large for the stack.
 	// Packing at all costs packCallCost, and turning costs turnCost for each vector of C.
 	transposeCost, packCost, packCallCost, turnCost = 5, 5, 3000, 12
+	// A C that is one vector wide has a load for every multiply.
+	oneVectorSlowdown = 1.25
 
 	// K is split into at most maxSegments of at least minSegment, when C has at
 	// most maxSplitElements and so offers threads little else to divide.
@@ -74,7 +76,7 @@ func (m *model) chainCost(rows, cols int, a, b kernel.Layout) float64 {
 	vectors := float64(ceilDiv(cols, m.full))
 	cost := float64(rows) * vectors * float64(ceilDiv(m.K, m.group)*m.arith.Acc.Parts())
 	if vectors == 1 {
-		cost *= 1.25 // a load for every multiply
+		cost *= oneVectorSlowdown
 	}
 	if b == kernel.ByColumn {
 		cost += m.transposing(cols)

@@ -15,7 +15,7 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 		return "B must be packed to be multiplied"
 	case !small && m.M > m.unpackedRows():
 		return "enough rows share B to repay packing it"
-	case m.M > 4*streamedRows && m.A.Layout == kernel.ByRow && m.N > narrowVectors*m.lanes && !m.portable() && m.LDB%(m.lanes*m.B.Type.Size()) != 0:
+	case m.M > unalignedRows && m.A.Layout == kernel.ByRow && m.N > narrowVectors*m.lanes && m.splitsVectors():
 		return "enough rows share B to repay aligning it"
 	}
 
@@ -46,13 +46,16 @@ func (m *model) streamed(b *kernel.Blocking) (declined string) {
 	return ""
 }
 
+// splitsVectors reports whether the rows of B start at different places within a vector.
+func (m *model) splitsVectors() bool { return !m.portable() && m.LDB%(m.lanes*m.B.Type.Size()) != 0 }
+
 // unpackedRows returns the most rows of C for which packing a B that is not small costs more than it saves.
 func (m *model) unpackedRows() int {
 	switch {
 	case aliases(m.LDB, shortDepth):
 		return fewRows
 	case m.N*m.B.Type.Size() <= shortRowBytes: // a step of K has few tiles to share a panel
-		return 2 * streamedRows
+		return shortRows
 	case !m.cached():
 		return farRows
 	}
@@ -74,7 +77,7 @@ func (m *model) streamedDepth() int {
 		return vectorDepth
 	}
 	// Main memory keeps up with only a few long lines.
-	if min(m.M, m.N) <= fewRows && m.stepBytes(1) > longLineBytes && m.bytes() > float64(m.machine.L3)/2 {
+	if min(m.M, m.N) <= fewRows && m.stepBytes(1) > longLineBytes && m.bytes() > memoryShare*float64(m.machine.L3) {
 		return vectorDepth
 	}
 	lines := linesInL1(m.LDB)

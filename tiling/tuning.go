@@ -9,6 +9,9 @@ const (
 	// A load costs 1/loadShare of a multiply, even when it is hidden behind them.
 	// The blend that pairs two rows costs 1/pairShare.
 	loadShare, pairShare = 16, 4
+	// A vector from L2 counts as l2Loads more. A tile of the Dot form loads only whole
+	// vectors, many of them from L2, and each counts as dotLoadEighths more.
+	l2Loads, dotLoadEighths = 3, 5
 	// In half cycles, a tile costs tileOverhead, and bubblePerSum for each sum beyond
 	// those that fill the pipes, up to maxBubble. Measured: over 16 steps of K, 4×2
 	// vectors run at the peak, and 6×2, 4×3 and 3×4 at four fifths of it.
@@ -87,19 +90,28 @@ const (
 	l1Share = 0.75
 	// Operands of up to this share of L2 run as if they fitted in it (measured).
 	cachedShare = 1.25
+	// Those of a Direct kernel, which has no blocks, may take this share of L2.
+	directShare = 0.5
+	// Beyond this share of L3, they are taken to come from main memory.
+	memoryShare = 0.5
 	// The packed block of B takes this share of L2, which leaves room for the
 	// rows of A and C that pass through (measured).
 	l2Share = 0.375
 	// Packed A, and sums that wait for their last chunk, each take at most this
 	// share of L3, and at most this many bytes.
 	l3Share, maxWorkspace = 0.125, 2 << 20
+	// Carried sums are visited all the time, so they take only this share of L2.
+	carryShare = 0.25
+	// A block of sums gives up rows, if need be, to be this many tiles wide.
+	sumsTiles = 16
 	// Packing B costs more than it saves for up to streamedRows of C: or fewRows if its
-	// rows crowd the sets of L1, or farRows if it comes from beyond L2 (measured).
-	streamedRows, fewRows, farRows = 24, 10, 40
+	// rows crowd the sets of L1, shortRows if they are short, or farRows if it comes from
+	// beyond L2. Past unalignedRows it pays even for a small B, to align it (measured).
+	streamedRows, fewRows, shortRows, farRows, unalignedRows = 24, 10, 48, 40, 96
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96
-	// A streamed B is read shortDepth rows at a time by a few rows of C, and
+	// A streamed B is read about shortDepth rows at a time by a few rows of C, and
 	// vectorDepth by one or two, whose sums cost little to carry (measured).
 	// Their tile is vectorUnits wide, so that all the rows advance together.
 	shortDepth, vectorDepth, vectorUnits = 32, 8, 4
@@ -112,7 +124,7 @@ const (
 	// The hardware has no time to learn a line of up to shortRowBytes, and follows
 	// one of over longLineBytes well.
 	shortRowBytes, longLineBytes = 512, 2048
-	// streamAhead is how many bytes along its rows a streamed B is prefetched.
+	// streamAhead is how many bytes along its lines a streamed operand is prefetched.
 	streamAhead = 128
 	// Nothing helps the lines of a search once they are longer than searchLineBytes.
 	searchLineBytes = 6 << 10

@@ -42,7 +42,7 @@ func OnMachine(m *kernel.Machine) Option { return Option{kind: machineOption, ma
 func SharedTier() Option { return Option{kind: sharedOption} }
 
 // Intercept is for the tool: Prepare and Packed.Run do nothing but return their
-// request, in a *InterceptError.
+// request, in an *InterceptError.
 func Intercept() Option { return Option{kind: interceptOption} }
 
 // Request is a problem and the machine to run it on: the key of a schedule.

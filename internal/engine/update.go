@@ -84,11 +84,11 @@ func (u *update) do(part, parts int) {
 	}
 	top, bottom := u.reach(left, right)
 	size := u.c.Type.Size()
-	tiles := region{stride: spread((u.Rows + 2*u.Cols) * size)}
+	tiles := region{stride: stagger((u.Rows + 2*u.Cols) * size)}
 	panels := region{offset: u.Rows * tiles.stride, stride: u.KC * size}
 	rowsOfA := region{offset: panels.offset + roundUp(u.NC*panels.stride, kernel.CacheLine)}
 	if u.PackA {
-		rowsOfA.stride = spread(u.KC * size)
+		rowsOfA.stride = stagger(u.KC * size)
 	}
 	w, space := borrow(rowsOfA.offset + (bottom-top)*rowsOfA.stride)
 	defer w.release()

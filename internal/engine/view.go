@@ -42,7 +42,7 @@ type Scratch struct {
 // Borrow returns a rows×cols matrix. Release must follow.
 func Borrow(t kernel.Type, rows, cols int) Scratch {
 	s := Scratch{View: View{Matrix: kernel.Matrix{Type: t}}}
-	s.Stride = spread(cols * t.Size())
+	s.Stride = stagger(cols * t.Size())
 	s.space, s.Data = borrow(rows * s.Stride)
 	return s
 }

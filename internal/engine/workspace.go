@@ -30,18 +30,18 @@ func (s *Schedule) newLayout() (l layout) {
 	depth := roundUp(min(s.KC, s.K), int(s.Kernel.Arithmetic.Group))
 	rows, cols := min(s.MB, s.M), min(s.NB, s.N)
 	if s.PackA {
-		l.a = place(rows, spread(depth*s.Kernel.A.Type.Size()))
+		l.a = place(rows, stagger(depth*s.Kernel.A.Type.Size()))
 	}
 	if s.PackB && s.Kernel.B.Layout == kernel.Panels {
 		l.b = place(s.NC, depth*s.Kernel.B.Type.Size())
 	} else if s.PackB {
-		l.b = place(min(s.NC, cols), spread(depth*s.Kernel.B.Type.Size()))
+		l.b = place(min(s.NC, cols), stagger(depth*s.Kernel.B.Type.Size()))
 	}
 	if s.KC < min(s.Chunk, s.K) {
-		l.carry = place(rows, spread(cols*s.Kernel.Arithmetic.Acc.Size()))
+		l.carry = place(rows, stagger(cols*s.Kernel.Arithmetic.Acc.Size()))
 	}
 	if s.Indirect && s.Segment >= s.K {
-		l.sums = place(rows, spread(cols*s.Kernel.Arithmetic.Acc.Size()))
+		l.sums = place(rows, stagger(cols*s.Kernel.Arithmetic.Acc.Size()))
 	}
 	if s.Epilogue.HasZeroPoints() {
 		l.zeroPoints = place(len(kernel.ZeroPointSteps), max(rows, cols)*kernel.I32.Size())
@@ -49,9 +49,9 @@ func (s *Schedule) newLayout() (l layout) {
 	return l
 }
 
-// spread returns a stride for lines of the given bytes: an odd number of cache
+// stagger returns a stride for lines of the given bytes: an odd number of cache
 // lines, so that they fall into different sets of the cache.
-func spread(bytes int) int { return roundUp(bytes, kernel.CacheLine) | kernel.CacheLine }
+func stagger(bytes int) int { return roundUp(bytes, kernel.CacheLine) | kernel.CacheLine }
 
 // workspace is scratch memory. The pool gives idle ones back to the collector.
 type workspace struct {

@@ -86,7 +86,7 @@ const (
 	NextItem                      // the operands of the next product in a batch
 	// Spread leaves it to the hardware. A Dot tile takes rows of A (if RowsFirst) or
 	// columns of B that are Args.Spread apart, and the next tile takes the line after
-	// each. Short lines that lie end to end then make a few long streams.
+	// each. Short lines that lie end to end then make a few long streams. Ways must be 1.
 	Spread
 )
 
