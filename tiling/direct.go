@@ -37,7 +37,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	case transposed && m.Batch == kernel.Reduce:
 		return "each B of the sum must be transposed"
 	case !outer || transposed || m.Batch == kernel.Reduce: // no other strategy does these better
-	case stageable < 2 && m.M > 4 && m.N > m.lanes && m.K*m.N*m.B.Type.Size() > m.machine.L1 && !m.stripStays(2):
+	case stageable < 2 && m.M > oneTileRows && m.N > m.lanes && m.K*m.N*m.B.Type.Size() > m.machine.L1 && !m.stripStays(2):
 		return "no strip of B that is two vectors wide stays in L1"
 	case m.K <= bakedDepth && m.M >= setWays && aliases(m.LDC, 4*setWays) && m.M*m.N*m.C.Size() > m.machine.L1:
 		return "the rows of C crowd L1 if it is written strip by strip"

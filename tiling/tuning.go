@@ -67,6 +67,8 @@ const (
 	maxRows = 12
 	// maxPrefetchRows is the tallest that leaves registers for prefetching.
 	maxPrefetchRows = 9
+	// A C of up to oneTileRows can be one tile tall, and then reads each strip of B once.
+	oneTileRows = 4
 	// finishVectors is how many registers the finish of a tile needs.
 	finishVectors = 4
 	// A vector takes activationCycles in GELU, the slowest activation, and
