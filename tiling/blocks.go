@@ -30,8 +30,9 @@ func (m *model) bound(b *kernel.Blocking) {
 	if b.KC < min(b.Chunk, m.K) {
 		workspace = int(float64(m.machine.L2) * carryShare)
 	}
-	// A line of workspace, however short, takes a cache line.
-	if b.PackA {
+	// Rows of A that pass over every block of B must stay in L3, packed or not.
+	// A line, however short, takes a cache line.
+	if b.PackA || b.Strategy == kernel.Blocked {
 		b.MB = even(m.M, workspace/max(depth*m.arith.A.Size(), kernel.CacheLine), b.Rows)
 	}
 	if b.Indirect || m.Epilogue.HasZeroPoints() || b.KC < min(b.Chunk, m.K) {

@@ -99,9 +99,9 @@ const (
 	// The packed block of B takes this share of L2, which leaves room for the
 	// rows of A and C that pass through (measured).
 	l2Share = 0.375
-	// Packed A, and sums that wait for their last chunk, each take at most this
-	// share of L3, and at most this many bytes.
-	l3Share, maxWorkspace = 0.125, 2 << 20
+	// A block of A, and sums that wait for their last chunk, each take at most this
+	// share of L3, and at most this many bytes: other cores have the rest (measured).
+	l3Share, maxWorkspace = 0.125, 1536 << 10
 	// Carried sums are visited all the time, so they take only this share of L2.
 	carryShare = 0.25
 	// A block of sums gives up rows, if need be, to be this many tiles wide.
