@@ -39,7 +39,7 @@ func (m *model) direct(b *kernel.Blocking) (declined string) {
 	case !outer || transposed || m.Batch == kernel.Reduce: // no other strategy does these better
 	case stageable < 2 && m.M > oneTileRows && m.N > m.lanes && m.K*m.N*m.B.Type.Size() > m.machine.L1 && !m.stripStays(2):
 		return "no strip of B that is two vectors wide stays in L1"
-	case m.K <= bakedDepth && m.M >= setWays && aliases(m.LDC, 4*setWays) && m.M*m.N*m.C.Size() > m.machine.L1:
+	case m.K <= bakedDepth && m.M >= setWays && linesInL1(m.LDC) <= 4*setWays && m.M*m.N*m.C.Size() > m.machine.L1:
 		return "the rows of C crowd L1 if it is written strip by strip"
 	case m.turns():
 		return "Cᵀ fills the vectors better"

@@ -9,9 +9,23 @@ import (
 // L1 keeps only a few lines whose addresses agree in their low bits. This file
 // tells when an operand's stride runs into that.
 
-// linesInL1 returns how many lines, a stride apart, L1 can hold a piece of at
-// once. A stride that is a multiple of a large power of two uses few of its sets.
+// linesInL1 returns how many lines, a stride apart, L1 can hold a piece of at once.
+// They use few of its sets if a few strides come to a multiple of aliasBytes, or
+// so nearly that they leave those sets only slowly: 1025 floats, or 341.
 func linesInL1(stride int) int {
+	if stride >= (aliasBytes-slowDrift)/fewSets {
+		for sets := 1; sets <= fewSets; sets++ {
+			if (sets*(stride%aliasBytes)+slowDrift)%aliasBytes <= 2*slowDrift {
+				return sets * setWays
+			}
+		}
+	}
+	return alignedLinesInL1(stride)
+}
+
+// alignedLinesInL1 minds only a stride that is a multiple of a large power of two. That suits
+// a transposed A, whose tiles take so little of each line that the remedies cost more (measured).
+func alignedLinesInL1(stride int) int {
 	if stride <= kernel.CacheLine {
 		return math.MaxInt
 	}
@@ -21,10 +35,13 @@ func linesInL1(stride int) int {
 // aliases reports whether so many lines would crowd each other, or all else, out of L1.
 func aliases(stride, lines int) bool { return lines > linesInL1(stride)/2 }
 
+// aliasesA is aliases for the columns of a transposed A.
+func (m *model) aliasesA(columns int) bool { return columns > alignedLinesInL1(m.LDA)/2 }
+
 // crowdsA reports whether so many columns of a transposed A share so few sets of
 // L1, and serve so many tiles, that packing them is quicker.
 func (m *model) crowdsA(depth int) bool {
-	fit := linesInL1(m.LDA)
+	fit := alignedLinesInL1(m.LDA)
 	return m.A.Layout == kernel.ByColumn && depth > fit && m.M > setWays && m.N > min(fit/setWays, narrowVectors)*m.lanes
 }
 

@@ -1,6 +1,10 @@
 package tiling
 
-import "github.com/jitgemm/jitgemm/internal/kernel"
+import (
+	"math/bits"
+
+	"github.com/jitgemm/jitgemm/internal/kernel"
+)
 
 // streamed reads B where it lies: either it is small enough to stay in cache,
 // or C has too few rows to repay packing it.
@@ -68,7 +72,7 @@ func (m *model) streamsA(depth int) bool {
 	if m.A.Layout != kernel.ByColumn || m.LDA <= 2*kernel.CacheLine || m.convertsA() || m.cached() && m.crowdsA(depth) {
 		return false
 	}
-	return aliases(m.LDA, depth) || !m.cached() && depth > maxColumnsOfA
+	return m.aliasesA(depth) || !m.cached() && depth > maxColumnsOfA
 }
 
 // streamedDepth returns how many lines of a large operand to read side by side: a power of two.
@@ -82,10 +86,10 @@ func (m *model) streamedDepth() int {
 	}
 	lines := linesInL1(m.LDB)
 	if m.A.Layout == kernel.ByColumn && !m.crowdsA(shortDepth) {
-		lines = min(lines, linesInL1(m.LDA))
+		lines = min(lines, alignedLinesInL1(m.LDA))
 	}
 	// Go deeper while that stays in L1, or to take in a short rest of K.
-	depth := min(shortDepth, lines)
+	depth := 1 << (bits.Len(uint(min(shortDepth, lines))) - 1)
 	for depth < m.K && 4*depth <= lines && m.stepBytes(2*depth) <= float64(m.machine.L1)*l1Share {
 		depth *= 2
 	}

@@ -41,7 +41,7 @@ func (m *model) update(b *kernel.Blocking) {
 	m.startTriangle(float64(m.N*m.N)*float64(m.K)/2, b)
 	b.KC = min(plainChunk(m.C), m.K)
 	b.NC = even(m.N, int(float64(m.machine.L2)*l2Share)/(b.KC*m.C.Size()), b.Cols)
-	if b.PackA = m.A.Layout == kernel.ByColumn && (m.N > b.NC || aliases(m.LDA, b.KC)); b.PackA {
+	if b.PackA = m.A.Layout == kernel.ByColumn && (m.N > b.NC || m.aliasesA(b.KC)); b.PackA {
 		b.Kernel.A.Layout = kernel.ByRow
 	}
 	b.Kernel.B.Layout, b.Kernel.Panel = kernel.Panels, int16(b.Cols)

@@ -34,6 +34,9 @@ const (
 	// aliasBytes is the distance at which addresses compete for a set of L1,
 	// and setWays how many such lines it can hold.
 	aliasBytes, setWays = 4096, 8
+	// Lines that come back to within slowDrift bytes of a set, after at most fewSets
+	// of them, crowd it as if they met exactly (measured).
+	slowDrift, fewSets = 16, 8
 
 	minVectorBytes = 16
 )
