@@ -104,12 +104,12 @@ func (r route) prepare(t *testing.T, trial oracle.Trial) oracle.Plan {
 
 // choice is what a plan says of itself.
 type choice struct {
-	level, strategy, search string
-	blockRows, blockCols    int
-	segments, threads       int
+	level, strategy, prefetch string
+	blockRows, blockCols      int
+	segments, threads         int
 }
 
-var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+(?: of Cᵀ)?)?(?:, (spread|looking ahead))?(?:, K in (\d+) segments)?, threads (\d+)`)
+var planPattern = regexp.MustCompile(`: (\w+) (\w+)(?:, tile \d+×\d+, blocks (\d+)×(\d+)×\d+(?: of Cᵀ)?)?(?:, (spread|looking ahead|a block ahead))?(?:, K in (\d+) segments)?, threads (\d+)`)
 
 func choiceOf(t *testing.T, plan fmt.Stringer) choice {
 	t.Helper()

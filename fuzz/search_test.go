@@ -25,7 +25,7 @@ func TestSearch(t *testing.T) {
 		for i, s := range searches {
 			c := oracle.Case{Shape: jitgemm.Shape{M: s.m, N: s.n, K: s.k, TransB: jitgemm.ConjTrans}, Alpha: -0.5, Beta: 1i - 1, Data: oracle.Random}
 			trials := []oracle.Trial{named(t, "f32").New(c), fusedNamed(t, "u8s8-f32").New(c, everyStep), fusedNamed(t, "bf16-f32").New(c, everyStep)}
-			if got := choiceOf(t, routes[2].prepare(t, trials[0])).search; got != s.tiles {
+			if got := choiceOf(t, routes[2].prepare(t, trials[0])).prefetch; got != s.tiles {
 				t.Errorf("%v has tiles that are %q, want %q", trials[0], got, s.tiles)
 			}
 			for j, types := range oracle.All[1:] {

@@ -97,6 +97,7 @@ func features(s jitgemm.Shape, c choice) []string {
 		"K split in the outer form":        split && c.threads > 1 && !dot,
 		"several blocks of rows":           c.strategy == "blocked" && c.blockRows < rows,
 		"several blocks of columns":        c.strategy == "blocked" && c.blockCols < cols,
+		"a block ahead":                    c.prefetch == "a block ahead",
 		fmt.Sprint("edge of ", cols%lanes): !dot && c.strategy != "scale",
 	} {
 		if ok {
@@ -112,7 +113,7 @@ func TestSeedsReachEverything(t *testing.T) {
 	everyType := []string{"scale", "dot", "blocked", "blocked in chunks", "blocked on threads", "K split"}
 	wanted := append([]string{
 		"direct", "streamed", "dot in chunks", "streamed in chunks", "dot on threads", "streamed on threads",
-		"dot with K split", "K split in the outer form", "several blocks of rows", "several blocks of columns",
+		"dot with K split", "K split in the outer form", "several blocks of rows", "several blocks of columns", "a block ahead",
 	}, everyType...)
 	for width := range lanes {
 		wanted = append(wanted, fmt.Sprint("edge of ", width))
@@ -132,7 +133,8 @@ func TestSeedsReachEverything(t *testing.T) {
 			}
 		}
 		for _, feature := range wanted {
-			if strategy, _, _ := strings.Cut(feature, " "); strategyOn(level, strategy) != strategy {
+			strategy, _, _ := strings.Cut(feature, " ")
+			if strategyOn(level, strategy) != strategy || level == jitgemm.Portable && feature == "a block ahead" {
 				continue
 			}
 			if !reached[feature] {

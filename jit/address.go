@@ -24,6 +24,7 @@ const (
 	argSpreadBytes = unsafe.Offsetof(kernel.Args{}.SpreadBytes)
 	argCarry       = unsafe.Offsetof(kernel.Args{}.Carry)
 	argPanels      = unsafe.Offsetof(kernel.Args{}.Panels)
+	argNext        = unsafe.Offsetof(kernel.Args{}.Next)
 	argSums        = unsafe.Offsetof(kernel.Args{}.Sums)
 	argOperands    = unsafe.Offsetof(kernel.Args{}.Operands)
 	argCount       = unsafe.Offsetof(kernel.Args{}.Count)

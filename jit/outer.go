@@ -73,6 +73,7 @@ type outerLoop struct {
 
 	aheadA, aheadB kernel.Reg // distances to prefetch at
 	below          *stream    // see lookahead
+	block          *stream    // the next block of B
 }
 
 // maxByLane is the most multipliers that one register supplies.
@@ -136,6 +137,7 @@ func (o *outerLoop) perVector() int { return min(maxByLane, int(o.spec.Width)/o.
 func (o *outerLoop) steps(n int) {
 	factors := make([]kernel.Factor, len(o.t.sums))
 	o.prefetchSteps(o.below, n)
+	o.prefetchBlock(n)
 	for step := range n {
 		o.prefetch()
 		for part := range o.parts {

@@ -51,14 +51,26 @@ func (g *generator) prefetchSteps(s *stream, n int) {
 	}
 }
 
-// startPrefetch loads the distances at which to prefetch A and B.
+// startPrefetch loads where, or at what distances, to prefetch A and B.
 func (o *outerLoop) startPrefetch(a *matrix) {
 	o.below = o.lookahead(kernel.LinesOfA, o.a, a, o.t.rows)
+	if o.spec.Prefetch&kernel.NextBlock != 0 {
+		next := o.matrixAt(arg(argNext), o.spec.B.Type)
+		o.block = o.stream(next, index{}, o.t.j, 1, value{}, next.ld)
+	}
 	if o.spec.Prefetch&kernel.NextA != 0 {
 		o.aheadA = o.inRegister(wordAt(arg(argAheadA)))
 	}
 	if o.spec.Prefetch&kernel.NextB != 0 {
 		o.aheadB = o.inRegister(wordAt(arg(argAheadB)))
+	}
+}
+
+// prefetchBlock asks for a row of the next block of B, if n steps make a whole turn.
+func (o *outerLoop) prefetchBlock(n int) {
+	if o.block != nil && n == int(o.spec.Unroll) {
+		o.prefetchBytes(o.block.at(0), o.t.cols*o.spec.B.Type.Size())
+		o.step(o.block)
 	}
 }
 

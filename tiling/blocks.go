@@ -5,6 +5,9 @@ import "github.com/jitgemm/jitgemm/internal/kernel"
 // packedCols returns how many columns of B to hold in L2.
 func (m *model) packedCols(b *kernel.Blocking) int {
 	column := max(1, min(b.KC, m.K)) * b.Kernel.B.Type.Size()
+	if b.Kernel.Prefetch&kernel.NextBlock != 0 {
+		column *= 2 // the next block is there too
+	}
 	return max(b.Cols, int(float64(m.machine.L2)*l2Share)/column)
 }
 

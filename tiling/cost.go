@@ -87,6 +87,9 @@ func (m *model) bytes() float64 {
 // cached reports whether the operands are about small enough to stay in L2.
 func (m *model) cached() bool { return m.bytes() <= float64(m.machine.L2)*cachedShare }
 
+// fromMemory reports whether they are too large to stay even in L3.
+func (m *model) fromMemory() bool { return m.bytes() > float64(m.machine.L3)*memoryShare }
+
 // epilogueCycles estimates what the epilogue costs over the whole of C. With a
 // short K it is most of the work, so it must count towards the length of a call.
 func (m *model) epilogueCycles() float64 {

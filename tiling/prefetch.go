@@ -29,6 +29,15 @@ func (m *model) prefetchLines(b *kernel.Blocking) {
 	}
 }
 
+// prefetchBlocks hides the reading of a distant B behind the arithmetic on the block before.
+func (m *model) prefetchBlocks(b *kernel.Blocking) {
+	distant := float64(m.K)*float64(m.N*m.B.Type.Size()) > distantL2s*float64(m.machine.L2)
+	// Looking ahead in A takes the registers that this needs.
+	if k := &b.Kernel; distant && b.FillB && m.B.Type == m.arith.B && k.Prefetch&kernel.LinesOfA == 0 {
+		k.Prefetch, k.Unroll = k.Prefetch|kernel.NextBlock, nextBlockUnroll
+	}
+}
+
 // prefetchStreams has the kernels ask for what they will stream in from beyond L2.
 func (m *model) prefetchStreams(b *kernel.Blocking, smallB bool) {
 	if m.bytes() <= float64(m.machine.L2) || b.Rows > maxPrefetchRows {

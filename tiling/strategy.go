@@ -82,6 +82,7 @@ func (m *model) blocked(b *kernel.Blocking) {
 		k.B.Type, k.B.Layout, k.Panel = m.arith.B, kernel.Panels, int16(b.Cols)
 		b.FillB = m.B.Layout == kernel.ByRow && m.group == 1 && !m.portable() && b.Rows <= min(m.M, maxPrefetchRows)
 		b.AheadB = b.Cols * m.B.Type.Size()
+		m.prefetchBlocks(b)
 	} else {
 		k.Panel = int16(m.machine.Panel())
 		m.chooseTile(b, ceilDiv(int(k.Panel), m.lanes))

@@ -56,12 +56,12 @@ func (m *model) splitsVectors() bool { return !m.portable() && m.LDB%(m.lanes*m.
 // unpackedRows returns the most rows of C for which packing a B that is not small costs more than it saves.
 func (m *model) unpackedRows() int {
 	switch {
+	case aliases(m.LDB, shortDepth) && m.fromMemory():
+		return farRows
 	case aliases(m.LDB, shortDepth):
 		return fewRows
 	case m.N*m.B.Type.Size() <= shortRowBytes: // a step of K has few tiles to share a panel
 		return shortRows
-	case !m.cached():
-		return farRows
 	}
 	return streamedRows
 }
@@ -81,7 +81,7 @@ func (m *model) streamedDepth() int {
 		return vectorDepth
 	}
 	// Main memory keeps up with only a few long lines.
-	if min(m.M, m.N) <= fewRows && m.stepBytes(1) > longLineBytes && m.bytes() > memoryShare*float64(m.machine.L3) {
+	if min(m.M, m.N) <= fewRows && m.stepBytes(1) > longLineBytes && m.fromMemory() {
 		return vectorDepth
 	}
 	lines := linesInL1(m.LDB)

@@ -109,10 +109,10 @@ const (
 	carryShare = 0.25
 	// A block of sums gives up rows, if need be, to be this many tiles wide.
 	sumsTiles = 16
-	// Packing B costs more than it saves for up to streamedRows of C: or fewRows if its
-	// rows crowd the sets of L1, shortRows if they are short, or farRows if it comes from
-	// beyond L2. Past unalignedRows it pays even for a small B, to align it (measured).
-	streamedRows, fewRows, shortRows, farRows, unalignedRows = 24, 10, 48, 40, 96
+	// Packing B costs more than it saves for up to streamedRows of C, or shortRows if its rows
+	// are short. If they crowd the sets of L1, that is fewRows, or farRows from main memory.
+	// Past unalignedRows it pays even for a small B, to align it (measured).
+	streamedRows, shortRows, fewRows, farRows, unalignedRows = 24, 48, 10, 16, 96
 	// narrowVectors is the most vectors of C for which packing A costs more than it saves.
 	// Beyond wideVectors it pays even for rows that merely share sets of L1 (measured).
 	narrowVectors, wideVectors = 8, 96
@@ -131,6 +131,9 @@ const (
 	shortRowBytes, longLineBytes = 512, 2048
 	// streamAhead is how many bytes along its lines a streamed operand is prefetched.
 	streamAhead = 128
+	// The next block of a B that would fill L2 distantL2s times is prefetched, at a
+	// row for every nextBlockUnroll steps of K. Main memory can't keep up with more.
+	distantL2s, nextBlockUnroll = 2, 8
 	// Nothing helps the lines of a search once they are longer than searchLineBytes.
 	searchLineBytes = 6 << 10
 	// The Outer form looks ahead for a C of at most lookaheadVectors, once the

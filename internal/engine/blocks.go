@@ -92,6 +92,7 @@ type pass struct {
 	phase             phase
 	a, b, out         kernel.Operand
 	unpacked          kernel.Operand // B, while the first row of tiles has yet to pack it
+	next              nextBlock
 	output            kernel.Matrix
 	carry, sums       kernel.Operand
 	steps             [kernel.MaxSteps]kernel.Operand
@@ -135,6 +136,9 @@ func (s *Schedule) runBlock(o *operands, block box, space unsafe.Pointer, sums k
 					s.packB.run(packed, p.b, p.depth, p.last-p.firstColumn)
 				}
 				p.b = packed
+				if s.Kernel.Prefetch&kernel.NextBlock != 0 {
+					p.next = s.blockAfter(&p, o, end)
+				}
 			}
 			s.runTilesOf(&p, o)
 		}
@@ -193,6 +197,9 @@ func (s *Schedule) runTilesOf(p *pass, o *operands) {
 			kernels, args.M = &s.fillers[p.phase], s.Rows
 		case args.M == 0:
 			kernels, args.M = &s.products[p.phase][1], edgeRows
+		}
+		if s.Kernel.Prefetch&kernel.NextBlock != 0 {
+			s.prefetchShare(p, i, &args)
 		}
 		if args.N = p.last - p.firstColumn - edgeCols; args.N > 0 {
 			call(kernels[0], i, p.firstColumn)

@@ -21,10 +21,13 @@ func (s *Schedule) Describe(threads int) string {
 		}
 		text += fmt.Sprintf(", tile %d×%d, blocks %d×%d×%d%s", s.Rows, s.Cols, min(s.MC, m), min(s.NC, n), min(s.KC, s.K), turned)
 	}
-	if s.Kernel.Spreads() {
+	switch {
+	case s.Kernel.Spreads():
 		text += ", spread"
-	} else if s.Kernel.Prefetch&(kernel.LinesOfA|kernel.LinesOfB) != 0 {
+	case s.Kernel.Prefetch&(kernel.LinesOfA|kernel.LinesOfB) != 0:
 		text += ", looking ahead"
+	case s.Kernel.Prefetch&kernel.NextBlock != 0:
+		text += ", a block ahead"
 	}
 	if n := s.segments(); n > 1 {
 		text += fmt.Sprintf(", K in %d segments", n)

@@ -167,7 +167,7 @@ func (s *Schedule) productSpec(p phase) kernel.Spec {
 func (s *Schedule) fillerSpec(p phase) kernel.Spec {
 	spec := s.productSpec(p)
 	spec.B, spec.LDB, spec.Tiles[0].Rows[0].Count = s.B, kernel.Dynamic, 1
-	spec.Prefetch = spec.Prefetch&^kernel.LinesOfA | kernel.NextB
+	spec.Prefetch = spec.Prefetch&^(kernel.LinesOfA|kernel.NextBlock) | kernel.NextB
 	return spec
 }
 

@@ -78,12 +78,13 @@ type Prefetch uint8
 
 // What can be prefetched.
 const (
-	NextA    Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
-	NextB                         // a ByRow B at Args.AheadB
-	LinesOfA                      // the rows of a dense ByRow A that the next tile will read
-	LinesOfB                      // the columns of a dense ByColumn B, likewise
-	TileOfC                       // before the K loop that leads to it
-	NextItem                      // the operands of the next product in a batch
+	NextA     Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
+	NextB                          // a ByRow B at Args.AheadB
+	NextBlock                      // the tile's columns of Args.Next, a row for each turn of the K loop
+	LinesOfA                       // the rows of a dense ByRow A that the next tile will read
+	LinesOfB                       // the columns of a dense ByColumn B, likewise
+	TileOfC                        // before the K loop that leads to it
+	NextItem                       // the operands of the next product in a batch
 	// Spread leaves it to the hardware. A Dot tile takes rows of A (if RowsFirst) or
 	// columns of B that are Args.Spread apart, and the next tile takes the line after
 	// each. Short lines that lie end to end then make a few long streams. Ways must be 1.
