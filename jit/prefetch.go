@@ -66,7 +66,7 @@ func (o *outerLoop) startPrefetch(a *matrix) {
 	}
 }
 
-// prefetchBlock asks for a row of the next block of B, if n steps make a whole turn.
+// prefetchBlock asks for a line of the next block of B, if n steps make a whole turn.
 func (o *outerLoop) prefetchBlock(n int) {
 	if o.block != nil && n == int(o.spec.Unroll) {
 		o.prefetchBytes(o.block.at(0), o.t.cols*o.spec.B.Type.Size())

@@ -31,11 +31,17 @@ func (m *model) prefetchLines(b *kernel.Blocking) {
 
 // prefetchBlocks hides the reading of a distant B behind the arithmetic on the block before.
 func (m *model) prefetchBlocks(b *kernel.Blocking) {
-	distant := float64(m.K)*float64(m.N*m.B.Type.Size()) > distantL2s*float64(m.machine.L2)
-	// Looking ahead in A takes the registers that this needs.
-	if k := &b.Kernel; distant && b.FillB && m.B.Type == m.arith.B && k.Prefetch&kernel.LinesOfA == 0 {
+	k := &b.Kernel
+	spareRegisters := b.Rows <= maxPrefetchRows && k.Prefetch&kernel.LinesOfA == 0
+	if spareRegisters && (b.FillB || m.B.Layout == kernel.ByColumn) && m.blockAhead() {
 		k.Prefetch, k.Unroll = k.Prefetch|kernel.NextBlock, nextBlockUnroll
 	}
+}
+
+// blockAhead reports whether B would repay prefetching each block before it is packed.
+func (m *model) blockAhead() bool {
+	return float64(m.K)*float64(m.N)*float64(m.B.Type.Size()) > distantL2s*float64(m.machine.L2) &&
+		(m.B.Layout == kernel.ByRow || m.M <= nextColumnsRows) && m.B.Type == m.arith.B && m.group == 1 && !m.portable()
 }
 
 // prefetchStreams has the kernels ask for what they will stream in from beyond L2.

@@ -45,6 +45,9 @@ func (m *model) turns() bool {
 	if m.A.Layout == kernel.ByRow && m.B.Layout == kernel.ByRow && m.N*m.C.Size() > m.machine.VectorBytes/2 {
 		return false // the common case, and as good as can be
 	}
+	if m.A.Layout == kernel.ByRow && m.B.Layout == kernel.ByColumn && m.M > turnedRows && m.blockAhead() {
+		return false // turned, nothing would hide the wait for B
+	}
 	return !m.portable() && m.turnable() && m.segment(m.chunk()) == m.K && m.turnedCost() < m.outerCost()
 }
 

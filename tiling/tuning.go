@@ -132,8 +132,10 @@ const (
 	// streamAhead is how many bytes along its lines a streamed operand is prefetched.
 	streamAhead = 128
 	// The next block of a B that would fill L2 distantL2s times is prefetched, at a
-	// row for every nextBlockUnroll steps of K. Main memory can't keep up with more.
+	// line for every nextBlockUnroll steps of K. Main memory can't keep up with more.
 	distantL2s, nextBlockUnroll = 2, 8
+	// For a transposed B, that pays up to nextColumnsRows of C, and beats turning above turnedRows.
+	nextColumnsRows, turnedRows = 320, 64
 	// Nothing helps the lines of a search once they are longer than searchLineBytes.
 	searchLineBytes = 6 << 10
 	// The Outer form looks ahead for a C of at most lookaheadVectors, once the

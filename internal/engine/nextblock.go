@@ -2,8 +2,8 @@ package engine
 
 import "github.com/jitgemm/jitgemm/internal/kernel"
 
-// The first row of tiles packs a block of B faster than memory can supply it. So
-// the rows below prefetch the block that comes next, each a share of its depth.
+// Packing takes a block of B faster than memory can supply it. So the rows of tiles
+// that only multiply prefetch the block that comes next, each a share of its depth.
 
 // nextBlock is a block of B as it lies. It has no depth if there is none.
 type nextBlock struct {
@@ -27,7 +27,12 @@ func (s *Schedule) blockAfter(p *pass, o *operands, end int) nextBlock {
 // tiles that has a share is a call of its own. The others ask for what is at hand.
 func (s *Schedule) prefetchShare(p *pass, i int, args *kernel.Args) {
 	args.Next = kernel.Operand{Data: p.b.Data}
-	if share, shares := i/s.Rows-1, int(s.Kernel.Unroll); p.next.depth > 0 && share >= 0 && share < shares {
-		args.M, args.Next = min(args.M, s.Rows), p.next.At(s.B, share*p.next.depth/shares, 0, 0)
+	// In a transposed B, a row of tiles asks for as much of each column as it is wide.
+	k := i / s.Rows * (p.last - p.firstColumn)
+	if s.FillB {
+		k = (i/s.Rows - 1) * ceilDiv(p.depth, int(s.Kernel.Unroll))
+	}
+	if k >= 0 && k < p.next.depth {
+		args.M, args.Next = min(args.M, s.Rows), p.next.At(s.B, k, 0, 0)
 	}
 }

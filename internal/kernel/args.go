@@ -20,7 +20,7 @@ type Args struct {
 	Carry, Sums Operand
 	// Panels is where a kernel that Fills puts B.
 	Panels Operand
-	// Next is rows of B that are soon to be packed. A kernel only prefetches them.
+	// Next is lines of B that are soon to be packed. A kernel only prefetches them.
 	Next Operand
 	// Operands belong to the steps of the epilogue.
 	Operands *[MaxSteps]Operand

@@ -80,7 +80,7 @@ type Prefetch uint8
 const (
 	NextA     Prefetch = 1 << iota // a ByColumn A at Args.AheadA, or the next lines of a Copy
 	NextB                          // a ByRow B at Args.AheadB
-	NextBlock                      // the tile's columns of Args.Next, a row for each turn of the K loop
+	NextBlock                      // the tile's width of Args.Next, a line for each turn of the K loop
 	LinesOfA                       // the rows of a dense ByRow A that the next tile will read
 	LinesOfB                       // the columns of a dense ByColumn B, likewise
 	TileOfC                        // before the K loop that leads to it
